@@ -1,0 +1,18 @@
+find_package(PkgConfig REQUIRED)
+find_package(Threads REQUIRED)
+find_package(absl REQUIRED)
+find_package(fmt REQUIRED GLOBAL)
+find_package(hwy REQUIRED GLOBAL)
+find_package(tl-expected REQUIRED)
+
+# Each folder links only to folders listed before it.
+add_subdirectory(base)
+add_subdirectory(net)
+add_subdirectory(model)
+add_subdirectory(segment)
+add_subdirectory(query)
+add_subdirectory(node)
+add_subdirectory(client)
+add_subdirectory(monitor)
+add_subdirectory(operations)
+add_subdirectory(demo)

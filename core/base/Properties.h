@@ -1,0 +1,31 @@
+#pragma once
+
+#include <cstdint>
+#include <map>
+#include <optional>
+#include <string>
+#include <string_view>
+
+namespace henge {
+
+/// Settings in Java's .properties syntax. Typed reads throw kInvalidInput, naming the key.
+class Properties {
+public:
+    /// Adds the entries of one file's text; later entries replace earlier ones.
+    void parse(std::string_view text);
+    void set(std::string key, std::string value) { values_[std::move(key)] = std::move(value); }
+
+    /// Without surrounding spaces. An empty value counts as absent.
+    std::optional<std::string> find(std::string_view key) const;
+    int64_t integerOr(std::string_view key, int64_t fallback, int64_t low, int64_t high) const;
+    int64_t bytesOr(std::string_view key, int64_t fallback) const;
+    bool flagOr(std::string_view key, bool fallback) const;
+
+private:
+    std::map<std::string, std::string, std::less<>> values_;
+};
+
+/// "20g" is 20 × 10⁹ bytes, and "20Gi" or "20GiB" is 20 × 2³⁰.
+std::optional<int64_t> parseByteSize(std::string_view text);
+
+}  // namespace henge

@@ -1,0 +1,21 @@
+#pragma once
+
+#include <memory>
+#include <string>
+
+#include "core/operations/Connection.h"
+
+namespace henge {
+
+struct ClusterAddress {
+    /// "HOST:PORT[,...]"
+    std::string zooKeeper;
+    /// druid.zk.paths.base
+    std::string basePath = "/druid";
+};
+
+/// Starts observing a cluster, and returns at once. It fails only for an address that is not well formed; a cluster
+/// that cannot be reached shows in the snapshot, and is tried again until the connection is destroyed.
+Result<std::unique_ptr<Connection>> connectToCluster(const ClusterAddress& address);
+
+}  // namespace henge

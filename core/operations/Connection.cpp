@@ -1,0 +1,42 @@
+#include "core/operations/Connection.h"
+
+#include "core/base/JsonParser.h"
+
+namespace henge {
+
+std::vector<QueryTarget> Connection::queryTargets() const {
+    const auto current = snapshot();
+    std::vector<QueryTarget> targets;
+    for (const ServerRole role : {ServerRole::kBroker, ServerRole::kHistorical}) {
+        for (const ServerState& server : current->servers) {
+            if (server.role == role) targets.push_back({server.name, role});
+        }
+    }
+    return targets;
+}
+
+Result<QueryAnswer> Connection::runQuery(const std::string& text, const QueryTarget& target,
+                                         const std::stop_token& stop) {
+    const auto query = attempt([&] { return parseTypedJson(text); });
+    if (!query) return tl::make_unexpected(query.error());
+
+    const Millis startedAt = now();
+    const Stopwatch stopwatch;
+    Result<std::string> json = answer(*query, target, stop);
+    const double millis = stopwatch.elapsedMillis();
+
+    const auto label = [](const Json& value) { return value.isString() ? value.asString() : std::string(); };
+    const Json& dataSource = (*query)["dataSource"];
+    QueryRecord record{.startedAt = startedAt,
+                       .millis = millis,
+                       .server = target.server,
+                       .queryType = label((*query)["queryType"]),
+                       .dataSource = label(dataSource.isObject() ? dataSource["name"] : dataSource),
+                       .text = text};
+    if (!json) record.failure = json.error();
+    queryLog_.add(std::move(record));
+    if (!json) return tl::make_unexpected(json.error());
+    return QueryAnswer{std::move(*json), millis};
+}
+
+}  // namespace henge

@@ -1,0 +1,63 @@
+#pragma once
+
+#include <memory>
+#include <stop_token>
+#include <string>
+#include <vector>
+
+#include "core/base/Result.h"
+#include "core/model/ClusterSnapshot.h"
+#include "core/operations/QueryLog.h"
+
+namespace henge {
+
+struct QueryTarget {
+    Name server;
+    ServerRole role = ServerRole::kHistorical;
+
+    bool operator==(const QueryTarget&) const = default;
+};
+
+struct QueryAnswer {
+    /// In Druid's own shape.
+    std::string json;
+    double millis = 0;
+};
+
+struct ColumnSummary {
+    std::string name;
+    /// As Druid spells it: "STRING", "LONG", "COMPLEX<hyperUnique>".
+    std::string type;
+};
+
+/// One source of snapshots and answers, as the window and `hengectl` see it. Any thread may call.
+class Connection {
+public:
+    virtual ~Connection() = default;
+
+    /// "Embedded node", or the ZooKeeper address.
+    virtual std::string title() const = 0;
+
+    /// Never null, and never blocks.
+    virtual std::shared_ptr<const ClusterSnapshot> snapshot() const = 0;
+
+    /// Brokers first, then Historicals.
+    std::vector<QueryTarget> queryTargets() const;
+
+    /// Runs a native query as a person typed it, and records it in the log. Blocks until it ends or is stopped.
+    /// A failure carries one sentence for the user; text that is no JSON gives kMalformedJson, and is not logged.
+    Result<QueryAnswer> runQuery(const std::string& text, const QueryTarget& target, const std::stop_token& stop);
+
+    /// The columns of a datasource's newest served segment, without `__time`. Blocks.
+    virtual Result<std::vector<ColumnSummary>> columnsOf(Name dataSource, const std::stop_token& stop) = 0;
+
+    const QueryLog& queryLog() const { return queryLog_; }
+
+protected:
+    virtual Result<std::string> answer(const Json& query, const QueryTarget& target, const std::stop_token& stop) = 0;
+
+private:
+    QueryLog queryLog_;
+};
+
+}  // namespace henge
