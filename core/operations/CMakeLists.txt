@@ -1,0 +1,4 @@
+add_library(core_operations STATIC
+    Connection.cpp
+    QueryLog.cpp)
+target_link_libraries(core_operations PUBLIC core_model)
