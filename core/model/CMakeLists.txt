@@ -1,2 +1,4 @@
-add_library(core_model STATIC Name.cpp SegmentDescriptor.cpp SegmentId.cpp Timeline.cpp)
+add_library(core_model STATIC
+    ClusterSnapshot.cpp Name.cpp SegmentDescriptor.cpp SegmentId.cpp SegmentTable.cpp SegmentTableEditor.cpp Server.cpp
+    Timeline.cpp)
 target_link_libraries(core_model PUBLIC core_base PRIVATE absl::node_hash_set)

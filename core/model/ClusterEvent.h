@@ -6,6 +6,9 @@
 
 namespace henge {
 
+/// Whether a source has a list of used segments. Without one, whatever it serves is used or overshadowed.
+enum class MetadataStore : uint8_t { kPresent, kNone };
+
 // What a source tells the snapshot. A successful read makes its part live.
 
 struct ServersListed {

@@ -34,6 +34,13 @@ struct Freshness {
 struct Holding {
     int64_t numSegments = 0;
     int64_t numBytes = 0;
+
+    /// `count` may be negative. Sizes come from other programs, so absurd ones wrap and do not overflow.
+    void add(int64_t count, int64_t bytesEach) {
+        numSegments += count;
+        numBytes = static_cast<int64_t>(numBytes + static_cast<uint64_t>(count) * bytesEach);
+    }
+    bool operator==(const Holding&) const = default;
 };
 
 struct ServerState : Server {
@@ -80,6 +87,8 @@ struct QueueEntry {
     std::optional<double> progress;
     std::string failure;
     Millis firstSeenAt = 0;
+
+    bool operator==(const QueueEntry&) const = default;
 };
 
 /// Something that happened while Henge watched.
@@ -105,6 +114,8 @@ struct LoadSample {
     int64_t numToLoad = 0;
     int64_t numToDrop = 0;
     Holding copies;
+
+    bool operator==(const LoadSample&) const = default;
 };
 
 /// One immutable picture of a cluster, or of the embedded node.
@@ -133,6 +144,9 @@ struct ClusterSnapshot {
 
     /// Every part has been read or has failed, so a screenshot or a command need not wait longer.
     bool isSettled() const;
+
+    /// Every Historical's inventory has been read. Until then a segment that seems to lack copies may have them.
+    bool knowsAllCopies() const;
 };
 
 }  // namespace henge

@@ -2,6 +2,7 @@
 
 #include <absl/container/inlined_vector.h>
 
+#include <algorithm>
 #include <memory>
 #include <vector>
 
@@ -19,6 +20,12 @@ struct SegmentRow : SegmentSummary {
     Millis firstSeenAt = 0;
     /// The Historicals that serve it, sorted.
     absl::InlinedVector<Name, 2> servers;
+
+    bool isServedBy(Name server) const { return std::ranges::find(servers, server) != servers.end(); }
+    bool isUnavailable() const { return usage == Usage::kUsed && numWantedCopies != 0 && servers.empty(); }
+    bool isUnderReplicated() const {
+        return usage == Usage::kUsed && !servers.empty() && std::ssize(servers) < numWantedCopies;
+    }
 };
 
 /// Every used or served segment, sorted by id. A copy shares its rows in chunks, and an edit copies only the chunk

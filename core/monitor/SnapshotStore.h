@@ -6,10 +6,10 @@
 
 namespace henge {
 
-/// Folds events into snapshots, on a thread of its own. Any thread may call, and no call but `flush` blocks.
+/// Folds events into snapshots, on a thread of its own. Any thread may call, and only `flush` and `settled` block.
 class SnapshotStore {
 public:
-    SnapshotStore();
+    explicit SnapshotStore(MetadataStore metadataStore = MetadataStore::kPresent);
     ~SnapshotStore();
 
     /// Events take effect in order. Those that arrive together give one new snapshot.
@@ -20,6 +20,9 @@ public:
 
     /// Never null.
     std::shared_ptr<const ClusterSnapshot> latest() const;
+
+    /// Waits for a snapshot that `isSettled`.
+    std::shared_ptr<const ClusterSnapshot> settled() const;
 
 private:
     struct State;

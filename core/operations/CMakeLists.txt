@@ -1,4 +1,5 @@
 add_library(core_operations STATIC
     Connection.cpp
-    QueryLog.cpp)
+    QueryLog.cpp
+    ResultTable.cpp)
 target_link_libraries(core_operations PUBLIC core_model)
