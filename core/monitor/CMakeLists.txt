@@ -1,2 +1,4 @@
-add_library(core_monitor STATIC SegmentLedger.cpp SnapshotBuilder.cpp SnapshotStore.cpp)
-target_link_libraries(core_monitor PUBLIC core_model absl::btree)
+add_library(core_monitor STATIC
+    ClusterWatcher.cpp InventoryFollower.cpp QueueFollower.cpp SegmentLedger.cpp ServerDirectory.cpp SnapshotBuilder.cpp
+    SnapshotStore.cpp UsedSegmentsFollower.cpp)
+target_link_libraries(core_monitor PUBLIC core_client absl::btree)

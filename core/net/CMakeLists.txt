@@ -1,4 +1,12 @@
+find_package(CURL 7.87 REQUIRED GLOBAL)
+find_package(ZLIB REQUIRED GLOBAL)
+find_library(ZOOKEEPER_LIBRARY zookeeper_mt REQUIRED)
 pkg_check_modules(MICROHTTPD REQUIRED IMPORTED_TARGET GLOBAL libmicrohttpd>=0.9.73)
 
-add_library(core_net STATIC HttpServer.cpp)
-target_link_libraries(core_net PUBLIC core_base PRIVATE PkgConfig::MICROHTTPD)
+add_library(core_net STATIC
+    Gzip.cpp HostAndPort.cpp HttpClient.cpp HttpServer.cpp ZooKeeperEnsemble.cpp ZooKeeperMirror.cpp
+    ZooKeeperSession.cpp)
+# THREADED selects the header's multi-threaded API.
+target_compile_definitions(core_net PRIVATE THREADED)
+target_link_libraries(core_net PUBLIC core_base
+    PRIVATE CURL::libcurl PkgConfig::MICROHTTPD ZLIB::ZLIB "${ZOOKEEPER_LIBRARY}")

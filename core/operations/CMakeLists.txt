@@ -1,5 +1,6 @@
 add_library(core_operations STATIC
+    ClusterConnection.cpp
     Connection.cpp
     QueryLog.cpp
     ResultTable.cpp)
-target_link_libraries(core_operations PUBLIC core_model)
+target_link_libraries(core_operations PUBLIC core_model PRIVATE core_monitor)

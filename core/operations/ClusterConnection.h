@@ -3,6 +3,7 @@
 #include <memory>
 #include <string>
 
+#include "core/monitor/WatchScope.h"
 #include "core/operations/Connection.h"
 
 namespace henge {
@@ -17,5 +18,9 @@ struct ClusterAddress {
 /// Starts observing a cluster, and returns at once. It fails only for an address that is not well formed; a cluster
 /// that cannot be reached shows in the snapshot, and is tried again until the connection is destroyed.
 Result<std::unique_ptr<Connection>> connectToCluster(const ClusterAddress& address);
+
+/// For a command that looks once: waits until the parts in `scope` have settled. It also fails if ZooKeeper cannot be
+/// read, or holds no Druid.
+Result<std::unique_ptr<Connection>> readCluster(const ClusterAddress& address, const WatchScope& scope);
 
 }  // namespace henge

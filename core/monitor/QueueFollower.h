@@ -1,0 +1,33 @@
+#pragma once
+
+#include <map>
+
+#include "core/monitor/WatchContext.h"
+
+namespace henge {
+
+/// Follows all load queues, as the union of the Coordinator's list and ZooKeeper's "loadQueue" nodes.
+class QueueFollower {
+public:
+    explicit QueueFollower(const WatchContext& context);
+
+    /// The leading Coordinator's URL, or why there is none.
+    void setCoordinator(const Result<std::string>& url);
+
+private:
+    void poll(const std::string& url);
+    void takeNodes(const Result<ZooKeeperChanges>& changes);
+    void publish();
+
+    const WatchContext& context_;
+    Subscriptions watching_;
+    std::optional<Subscriptions> polling_;
+    /// Nothing until the first poll ends.
+    std::optional<Result<std::vector<QueueEntry>>> polled_;
+    std::map<std::string, QueueEntry> nodes_;
+    bool hasZooKeeperAnswered_ = false;
+    bool isZooKeeperLive_ = false;
+    bool hasSeenNode_ = false;
+};
+
+}  // namespace henge

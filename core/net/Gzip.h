@@ -1,0 +1,12 @@
+#pragma once
+
+#include <string>
+
+#include "core/base/Result.h"
+
+namespace henge {
+
+/// Inflates bytes that start as gzip does, and returns others as they are. Errors: kCorrupt, kOverBudget.
+Result<std::string> inflatedIfGzip(std::string bytes, size_t maxBytes);
+
+}  // namespace henge

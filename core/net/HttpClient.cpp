@@ -1,0 +1,229 @@
+#include "core/net/HttpClient.h"
+
+#include <curl/curl.h>
+
+#include <atomic>
+#include <cerrno>
+#include <cstring>
+#include <future>
+#include <map>
+#include <mutex>
+#include <optional>
+#include <thread>
+
+#include "core/base/Text.h"
+
+namespace henge {
+
+namespace {
+
+constexpr long kConnectMillis = 3000;
+constexpr long kMaxIdleConnections = 1024;
+
+/// One call, and libcurl's handle for it.
+class Transfer {
+public:
+    Transfer(HttpRequest request, HttpClient::Callback done, const std::stop_token& stop, std::function<void()> wake)
+        : request_(std::move(request)), done_(std::move(done)), stop_(stop), onStop_(stop, std::move(wake)) {
+        set(CURLOPT_URL, request_.url.c_str());
+        set(CURLOPT_PROTOCOLS_STR, "http,https");
+        set(CURLOPT_PROXY, "");
+        set(CURLOPT_NOSIGNAL, 1L);
+        set(CURLOPT_QUICK_EXIT, 1L);  // Otherwise giving up on a slow name lookup blocks every other call.
+        set(CURLOPT_TCP_KEEPALIVE, 1L);
+        set(CURLOPT_CONNECTTIMEOUT_MS, kConnectMillis);
+        set(CURLOPT_TIMEOUT_MS, static_cast<long>(request_.timeout));
+        set(CURLOPT_LOW_SPEED_LIMIT, 1L);
+        set(CURLOPT_LOW_SPEED_TIME, static_cast<long>(request_.maxSilence / kSecond));
+        set(CURLOPT_WRITEFUNCTION, &Transfer::receive);
+        set(CURLOPT_WRITEDATA, this);
+        if (request_.acceptsGzip) set(CURLOPT_ACCEPT_ENCODING, "gzip");
+        if (request_.method == "GET") {
+            set(CURLOPT_FOLLOWLOCATION, 1L);
+            set(CURLOPT_MAXREDIRS, 3L);
+        } else {
+            set(CURLOPT_CUSTOMREQUEST, request_.method.c_str());
+        }
+        if (!request_.body.empty() || request_.method == "POST") {
+            set(CURLOPT_POSTFIELDS, request_.body.data());
+            set(CURLOPT_POSTFIELDSIZE_LARGE, static_cast<curl_off_t>(request_.body.size()));
+        }
+        for (const std::string& header : request_.headers) headers_ = curl_slist_append(headers_, header.c_str());
+        set(CURLOPT_HTTPHEADER, headers_);
+    }
+
+    ~Transfer() {
+        curl_easy_cleanup(handle_);
+        curl_slist_free_all(headers_);
+    }
+
+    CURL* handle() const { return handle_; }
+    bool isStopped() const { return stop_.stop_requested(); }
+
+    void finish(CURLcode code) {
+        if (code != CURLE_OK) return done_(tl::make_unexpected(failure_ ? *failure_ : describe(code)));
+        done_(HttpResponse{static_cast<int>(info(CURLINFO_RESPONSE_CODE)), std::move(body_)});
+    }
+
+private:
+    template <class T>
+    void set(CURLoption option, T value) {
+        curl_easy_setopt(handle_, option, value);
+    }
+
+    long info(CURLINFO what) const {
+        long value = 0;
+        curl_easy_getinfo(handle_, what, &value);
+        return value;
+    }
+
+    static size_t receive(char* bytes, size_t, size_t size, void* context) {
+        auto& self = *static_cast<Transfer*>(context);
+        const Result<> taken = attempt([&] { self.take({bytes, size}); });
+        if (taken) return size;
+        self.failure_ = taken.error();
+        return CURL_WRITEFUNC_ERROR;
+    }
+
+    void take(std::string_view piece) {
+        if (request_.onBodyPiece && info(CURLINFO_RESPONSE_CODE) == 200) return request_.onBodyPiece(piece);
+        if (body_.size() + piece.size() > request_.maxBodyBytes) {
+            fail(ErrorCode::kOverBudget, "The answer of {} is larger than {} MiB.", authorityOf(request_.url),
+                 request_.maxBodyBytes >> 20);
+        }
+        body_.append(piece);
+    }
+
+    Error describe(CURLcode code) const {
+        const std::string_view peer = authorityOf(request_.url);
+        const auto unreachable = [&](std::string_view cause) {
+            return Error{ErrorCode::kUnavailable, fmt::format("{} cannot be reached from here: {}.", peer, cause)};
+        };
+        const bool wasSent = info(CURLINFO_REQUEST_SIZE) > 0;
+        switch (code) {
+            case CURLE_ABORTED_BY_CALLBACK: return {ErrorCode::kCancelled, "The request was cancelled."};
+            case CURLE_COULDNT_RESOLVE_HOST: return unreachable("its name does not resolve");
+            case CURLE_COULDNT_CONNECT:
+                return unreachable(asciiLower(std::strerror(static_cast<int>(info(CURLINFO_OS_ERRNO)))));
+            case CURLE_PEER_FAILED_VERIFICATION: return unreachable("its certificate is not trusted");
+            case CURLE_OPERATION_TIMEDOUT:
+                if (!wasSent) return unreachable("connecting timed out");
+                return {ErrorCode::kTimeout, fmt::format("{} did not answer in time.", peer)};
+            case CURLE_GOT_NOTHING:
+            case CURLE_PARTIAL_FILE:
+            case CURLE_RECV_ERROR:
+            case CURLE_SEND_ERROR:
+                return {ErrorCode::kUnavailable, fmt::format("{} closed the connection before it had answered.", peer)};
+            case CURLE_UNSUPPORTED_PROTOCOL:
+                if (wasSent) return {ErrorCode::kUnavailable, fmt::format("{} does not answer in HTTP.", peer)};
+                [[fallthrough]];
+            case CURLE_URL_MALFORMAT:
+                return {ErrorCode::kInvalidInput, fmt::format("\"{}\" is not an http or https URL.", request_.url)};
+            default:
+                return {ErrorCode::kUnavailable, fmt::format("Calling {} failed: {}.", peer, curl_easy_strerror(code))};
+        }
+    }
+
+    HttpRequest request_;
+    HttpClient::Callback done_;
+    std::stop_token stop_;
+    std::stop_callback<std::function<void()>> onStop_;
+    CURL* handle_ = curl_easy_init();
+    curl_slist* headers_ = nullptr;
+    std::string body_;
+    std::optional<Error> failure_;
+};
+
+}  // namespace
+
+struct HttpClient::State {
+    State() {
+        [[maybe_unused]] static const CURLcode kOnce = curl_global_init(CURL_GLOBAL_DEFAULT);
+        multi = curl_multi_init();
+        curl_multi_setopt(multi, CURLMOPT_MAXCONNECTS, kMaxIdleConnections);
+        thread = std::thread([this] { run(); });
+    }
+
+    ~State() {
+        isClosing = true;
+        curl_multi_wakeup(multi);
+        thread.join();
+        curl_multi_cleanup(multi);
+    }
+
+    void run() {
+        for (bool isLast = false; !isLast;) {
+            curl_multi_poll(multi, nullptr, 0, kMinute, nullptr);
+            isLast = isClosing;
+            admit();
+            std::vector<CURL*> cancelled;
+            for (const auto& [handle, transfer] : active) {
+                if (isLast || transfer->isStopped()) cancelled.push_back(handle);
+            }
+            for (CURL* handle : cancelled) finish(handle, CURLE_ABORTED_BY_CALLBACK);
+
+            int count = 0;
+            curl_multi_perform(multi, &count);
+            while (const CURLMsg* message = curl_multi_info_read(multi, &count)) {
+                finish(message->easy_handle, message->data.result);
+            }
+        }
+    }
+
+    void admit() {
+        const std::scoped_lock lock(mutex);
+        for (auto& transfer : std::exchange(waiting, {})) {
+            CURL* handle = transfer->handle();
+            curl_multi_add_handle(multi, handle);
+            active[handle] = std::move(transfer);
+        }
+    }
+
+    void finish(CURL* handle, CURLcode code) {
+        curl_multi_remove_handle(multi, handle);
+        const auto transfer = active.extract(handle);
+        transfer.mapped()->finish(code);
+    }
+
+    CURLM* multi = nullptr;
+    std::atomic<bool> isClosing = false;
+    std::mutex mutex;
+    std::vector<std::unique_ptr<Transfer>> waiting;
+    std::map<CURL*, std::unique_ptr<Transfer>> active;
+    std::thread thread;
+};
+
+HttpClient::HttpClient() : state_(std::make_unique<State>()) {}
+
+HttpClient::~HttpClient() = default;
+
+void HttpClient::send(HttpRequest request, const std::stop_token& stop, Callback done) {
+    const auto wake = [multi = state_->multi] { curl_multi_wakeup(multi); };
+    auto transfer = std::make_unique<Transfer>(std::move(request), std::move(done), stop, wake);
+    {
+        const std::scoped_lock lock(state_->mutex);
+        state_->waiting.push_back(std::move(transfer));
+    }
+    wake();
+}
+
+Result<HttpResponse> HttpClient::fetch(HttpRequest request, const std::stop_token& stop) {
+    const auto promise = std::make_shared<std::promise<Result<HttpResponse>>>();
+    auto future = promise->get_future();
+    send(std::move(request), stop, [promise](Result<HttpResponse> result) { promise->set_value(std::move(result)); });
+    return future.get();
+}
+
+std::string urlEncoded(std::string_view text) {
+    if (text.empty()) return {};  // libcurl would measure it as a C string.
+    const std::unique_ptr<char, decltype(&curl_free)> encoded(
+        curl_easy_escape(nullptr, text.data(), static_cast<int>(text.size())), curl_free);
+    return encoded.get();
+}
+
+std::string_view authorityOf(std::string_view url) {
+    if (const size_t scheme = url.find("://"); scheme != std::string_view::npos) url.remove_prefix(scheme + 3);
+    return url.substr(0, url.find('/'));
+}
+
+}  // namespace henge
