@@ -1,5 +1,6 @@
 add_library(core_operations STATIC
     ClusterConnection.cpp
+    ClusterHealth.cpp
     Connection.cpp
     QueryLog.cpp
     ResultTable.cpp)

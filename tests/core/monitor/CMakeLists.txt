@@ -1,0 +1,1 @@
+add_core_tests(monitor SOURCES ClusterWatcherTest.cpp SnapshotBuilderTest.cpp LINK core_monitor test_zookeeper)

@@ -1,0 +1,1 @@
+add_core_tests(net SOURCES HttpTest.cpp ZooKeeperTest.cpp LINK test_zookeeper)

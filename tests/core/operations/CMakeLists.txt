@@ -1,0 +1,1 @@
+add_core_tests(operations SOURCES ClusterConnectionTest.cpp ResultTableTest.cpp LINK core_operations test_zookeeper)

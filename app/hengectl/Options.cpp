@@ -1,0 +1,17 @@
+#include "app/hengectl/Options.h"
+
+#include "core/base/Platform.h"
+#include "core/operations/EmbeddedConnection.h"
+
+namespace henge {
+
+std::optional<Name> Options::dataSourceName() const {
+    return dataSource ? std::optional(Name(*dataSource)) : std::nullopt;
+}
+
+std::unique_ptr<Connection> Options::connect(const WatchScope& scope) const {
+    if (zooKeeper) return orThrow(readCluster({*zooKeeper, basePath}, scope));
+    fail(ErrorCode::kUnsupported, "Name a cluster with --zk.");
+}
+
+}  // namespace henge

@@ -1,0 +1,28 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "core/operations/ClusterConnection.h"
+
+namespace henge {
+
+struct Options {
+    std::optional<std::string> zooKeeper;
+    std::string basePath = ClusterAddress().basePath;
+    bool isJson = false;
+    std::optional<std::string> dataSource;
+
+    std::string queryFile;
+    std::vector<std::string> segmentPaths;
+    std::optional<std::string> server;
+
+    std::optional<Name> dataSourceName() const;
+    bool includes(Name name) const { return !dataSource || name.str() == *dataSource; }
+
+    /// The cluster once `scope` has been read, or else the embedded node's cache. Throws.
+    std::unique_ptr<Connection> connect(const WatchScope& scope) const;
+};
+
+}  // namespace henge

@@ -1,0 +1,81 @@
+#include <CLI/CLI.hpp>
+
+#include "app/hengectl/Commands.h"
+#include "app/hengectl/Output.h"
+#include "core/base/Platform.h"
+
+namespace henge {
+
+namespace {
+
+ExitCode runCommandLine(int argc, char** argv) {
+    Options options;
+    CLI::App app("Shows a Druid cluster, or without --zk the embedded node's cache. It changes neither.", "hengectl");
+    app.footer(
+        "Exit status: 0 when all is well, 1 when it found a problem in the cluster, 2 when it could not do its job.");
+    app.set_version_flag("--version", fmt::format("hengectl {}", productVersion()));
+    app.fallthrough()->require_subcommand(0, 1);
+    CLI::Option* zooKeeper =
+        app.add_option("--zk", options.zooKeeper, "The cluster's ZooKeeper")->type_name("HOST:PORT[,...]");
+    app.add_option("--base-path", options.basePath, "The cluster's druid.zk.paths.base")
+        ->type_name("PATH")
+        ->capture_default_str()
+        ->needs(zooKeeper);
+    CLI::Option* dataSource =
+        app.add_option("--datasource", options.dataSource, "Show only this datasource")->type_name("NAME");
+    app.add_flag("--json", options.isJson, "Print JSON in place of a table");
+
+    ExitCode (*command)(const Options&) = nullptr;
+    const auto addCommand = [&](const char* name, const char* description, decltype(command) run) {
+        return app.add_subcommand(name, description)
+            ->footer("\"hengectl --help\" lists the options of all commands, such as --zk and --json.")
+            ->callback([&command, run] { command = run; });
+    };
+    addCommand("status", "Summarise servers, queues and datasources, and name what is wrong", showStatus);
+    addCommand("servers", "List the servers, and how full each Historical is", showServers);
+    addCommand("segments", "List every used or served segment, and who serves it", showSegments);
+    addCommand("queues", "List the loads and drops that are waiting or under way", showQueues);
+    CLI::App* query = addCommand("query", "Run a native query", showQueryAnswer);
+    query->add_option("QUERY", options.queryFile, "A JSON file, or - for standard input")->type_name("")->required();
+    CLI::Option* segment =
+        query->add_option("--segment", options.segmentPaths, "Answer from these files, with no server; may be repeated")
+            ->type_name("ZIP_OR_DIR")
+            ->allow_extra_args(false);
+    query->add_option("--server", options.server, "Ask this Historical or Broker")
+        ->type_name("HOST:PORT")
+        ->excludes(segment);
+
+    try {
+        app.parse(argc, argv);
+    } catch (const CLI::Success& request) {
+        app.exit(request);
+        return ExitCode::kAllWell;
+    } catch (const CLI::ParseError& error) {
+        fail(ErrorCode::kInvalidInput, "{}. See \"hengectl --help\".", error.what());
+    }
+    if (!command) fail(ErrorCode::kInvalidInput, "Name a command: status, servers, segments, queues or query.");
+    if (*segment && *zooKeeper) fail(ErrorCode::kInvalidInput, "Give either --segment or --zk, not both.");
+    if (*query && *dataSource)
+        fail(ErrorCode::kInvalidInput, "A query names its own datasource; leave out --datasource.");
+    // An unset shell variable must not quietly select the embedded node, or every datasource.
+    for (const CLI::Option* option : {zooKeeper, dataSource}) {
+        if (*option && option->results().front().empty())
+            fail(ErrorCode::kInvalidInput, "{} is empty.", option->get_name());
+    }
+
+    const ExitCode code = command(options);
+    flushOutput();
+    return code;
+}
+
+}  // namespace
+
+}  // namespace henge
+
+int main(int argc, char** argv) {
+    using namespace henge;
+    prepareProcess();
+    const Result<ExitCode> code = attempt([&] { return runCommandLine(argc, argv); });
+    if (!code && code.error().code != ErrorCode::kCancelled) printNote(code.error().message);
+    return static_cast<int>(code.value_or(ExitCode::kCouldNotWork));
+}

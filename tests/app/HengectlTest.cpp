@@ -1,0 +1,141 @@
+#include <gmock/gmock.h>
+#include <sys/wait.h>
+
+#include <cstdlib>
+
+#include "core/base/JsonParser.h"
+#include "core/base/Platform.h"
+#include "tests/support/FakeDruid.h"
+
+namespace henge {
+
+namespace {
+
+using testing::ElementsAre;
+using testing::HasSubstr;
+
+struct Outcome {
+    int code;
+    std::string output;
+    std::string errors;
+
+    Json json() const { return parseJson(output); }
+};
+
+class Hengectl : public testing::Test {
+protected:
+    /// `arguments` goes through a shell, in a folder of the test's own.
+    Outcome run(const std::string& arguments, std::string_view input = "") {
+        writeFile(folder.path() / "input", input);
+        const int status = std::system(fmt::format("cd '{}' && XDG_DATA_HOME=\"$PWD\" '{}' <input >output 2>errors {}",
+                                                   folder.path().string(), HENGECTL, arguments)
+                                           .c_str());
+        return {WEXITSTATUS(status), readFile(folder.path() / "output"), readFile(folder.path() / "errors")};
+    }
+
+    void expectRefusal(const std::string& arguments, const std::string& cause, std::string_view input = "") {
+        const Outcome outcome = run(arguments, input);
+        EXPECT_EQ(outcome.code, 2) << arguments;
+        EXPECT_EQ(outcome.output, "") << arguments;
+        EXPECT_THAT(outcome.errors, HasSubstr(cause));
+        EXPECT_EQ(std::ranges::count(outcome.errors, '\n'), 1) << outcome.errors;
+    }
+
+    TemporaryFolder folder;
+};
+
+class HengectlOnACluster : public Hengectl, protected FakeCluster {
+protected:
+    HengectlOnACluster() {
+        first.change(SegmentAction::kLoad, served);
+        coordinator.setUsed({Json(served).set("replicationFactor", 1), unserved});
+    }
+
+    const Json served = segmentJson("shop", 0);
+    const Json unserved = segmentJson("web \x1b[2J", 1);
+    const std::string zk = " --zk " + zooKeeper.address() + " ";
+};
+
+TEST_F(Hengectl, ExplainsItself) {
+    EXPECT_EQ(run("--version").output, fmt::format("hengectl {}\n", productVersion()));
+    EXPECT_EQ(run("--help").code, 0);
+    EXPECT_THAT(run("query --help").output, HasSubstr("--segment"));
+}
+
+TEST_F(Hengectl, RefusesBadInputInOneLine) {
+    expectRefusal("", "Name a command");
+    expectRefusal("segmnts", "segmnts");
+    expectRefusal("status --zk ''", "--zk");
+    expectRefusal("status --base-path /x", "--zk");
+    expectRefusal("status --zk a:b", "not a ZooKeeper address");
+    expectRefusal(fmt::format("status --zk 127.0.0.1:{}", freePort()), "has nothing listening");
+    expectRefusal("query absent.json", "absent.json");
+    expectRefusal("query -", "line 1, column 2", "{x}");
+    expectRefusal("query --zk 127.0.0.1:1 --segment a -", "not both");
+    expectRefusal("query --segment a b -", "not expected");
+}
+
+TEST_F(HengectlOnACluster, ListsSegments) {
+    const Outcome outcome = run(zk + "segments --json");
+    EXPECT_EQ(outcome.code, 0);
+    const Json::Array rows = outcome.json().asArray();
+    ASSERT_EQ(rows.size(), 2);
+    EXPECT_EQ(rows[0].text("id"), idOf(served));
+    EXPECT_THAT(rows[0].list("servers"), ElementsAre(Json(first.name())));
+    EXPECT_EQ(rows[1]["servers"], Json(Json::Array()));
+    EXPECT_EQ(run("--json segments --datasource shop" + zk).json(), Json(Json::Array{rows[0]}));
+    EXPECT_EQ(coordinator.requests().back().parameters.at("datasources"), "shop");
+    EXPECT_THAT(run("segments" + zk).output, HasSubstr("web \\x1b[2J"));
+    expectRefusal("segments --base-path /other" + zk, "no Druid under /other");
+    expectRefusal("segments" + zk + ">/dev/full", "Cannot write");
+}
+
+TEST_F(HengectlOnACluster, StatusTellsProblemsFromIgnorance) {
+    const Outcome troubled = run("status" + zk);
+    EXPECT_EQ(troubled.code, 1);
+    EXPECT_THAT(troubled.output, HasSubstr("has 1 used segment that no Historical serves"));
+    const Outcome well = run("status --datasource shop" + zk);
+    EXPECT_EQ(well.code, 0);
+    EXPECT_THAT(well.output, HasSubstr("All is well"));
+
+    second.stop();
+    const Outcome blind = run("status --json" + zk);
+    EXPECT_EQ(blind.code, 2);
+    EXPECT_TRUE(blind.json().list("problems").empty());
+    EXPECT_THAT(blind.json().list("unknown").at(0).asString(), HasSubstr(second.name()));
+    const Outcome partial = run("segments --json" + zk);
+    EXPECT_EQ(partial.code, 2);
+    EXPECT_EQ(partial.json().asArray().size(), 2);
+    EXPECT_THAT(partial.errors, HasSubstr("serves is unknown"));
+}
+
+TEST_F(HengectlOnACluster, ListsServersAndQueues) {
+    const Json::Array servers = run("servers --json" + zk).json().asArray();
+    ASSERT_EQ(servers.size(), 4);
+    EXPECT_EQ(servers[0].integer("size") + servers[1].integer("size"), 1000);
+    EXPECT_EQ(servers[3]["leader"], Json(true));
+    EXPECT_THAT(run("servers" + zk).output, HasSubstr("10%"));
+    EXPECT_TRUE(coordinator.requests().empty());
+
+    EXPECT_EQ(run("queues" + zk).output, "Nothing is queued.\n");
+    coordinator.setQueues(
+        Json::Object{{"h:1", Json::Object{{"segmentsToDrop", Json::Array{idOf(served), idOf(unserved)}}}}});
+    EXPECT_EQ(run("queues --datasource shop --json" + zk).json().dump(),
+              R"([{"server":"h:1","action":"drop","id":")" + idOf(served) + R"("}])");
+}
+
+TEST_F(HengectlOnACluster, QueriesAndAlignsByDisplayWidth) {
+    const char* query = R"({"queryType":"topN","dimension":"city","aggregations":[{"name":"n"}]})";
+    const std::string answer = R"([{"result":[{"city":"東京都","n":100},{"city":"Köln","n":7}]}])";
+    broker.setReply("/druid/v2/", {200, answer});
+    EXPECT_EQ(run("query -" + zk, query).output, "city      n\n東京都  100\nKöln      7\n");
+    EXPECT_EQ(run("query input --json" + zk, query).output, answer + "\n");
+
+    first.setReply("/druid/v2/", {400, R"({"errorMessage":"No metric"})"});
+    expectRefusal("query - --server " + first.name() + zk, "says: No metric.", query);
+    expectRefusal("query - --server h:1" + zk, "No Broker or Historical is named", query);
+}
+
+}  // namespace
+
+}  // namespace henge

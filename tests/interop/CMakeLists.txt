@@ -1,0 +1,2 @@
+add_executable(snapshot_probe SnapshotProbe.cpp)
+target_link_libraries(snapshot_probe PRIVATE core_operations)
