@@ -86,10 +86,6 @@ std::string causeIn(const Json& error) {
     // Jackson goes on to name a place in the text that Henge sent, which is not the text that the user typed.
     cause = shortened(trimmed(cause.substr(0, cause.find('\n'))), 400);
     while (cause.ends_with('.')) cause.pop_back();
-    // A Historical reduces its message to this, and leaves the class as the only clue.
-    const std::string type = text("errorClass");
-    if (cause.starts_with("Unhandled exception") && !type.empty())
-        cause += " (" + type.substr(type.rfind('.') + 1) + ")";
     return cause;
 }
 
@@ -101,9 +97,18 @@ std::string newQueryId() {
 }  // namespace
 
 Error describeRefusal(std::string_view url, const HttpResponse& response) {
-    const std::string cause = causeIn(attempt([&] { return parseJson(response.body); }).value_or(Json()));
+    const Json error = attempt([&] { return parseJson(response.body); }).value_or(Json());
+    const std::string cause = causeIn(error);
     const ErrorCode code = codeOfStatus(response.status);
     const std::string_view peer = authorityOf(url);
+    // For a query that it cannot parse, Druid gives a stock message, and Jackson's class is the only clue.
+    const std::string type = error["errorClass"].isString() ? error.text("errorClass") : "";
+    if (cause.starts_with("Unhandled exception") && type.starts_with("com.fasterxml.jackson")) {
+        const char* fault =
+            type.ends_with("InvalidTypeIdException") ? "a type is missing or unknown" : "a field is missing or wrong";
+        return {ErrorCode::kInvalidInput,
+                fmt::format("{} cannot read the query: {}, and only its log says which.", peer, fault)};
+    }
     if (!cause.empty()) return {code, fmt::format("{} says: {}.", peer, cause)};
     const std::string_view meaning = response.status == 401   ? "wants credentials"
                                      : response.status == 403 ? "does not permit this"

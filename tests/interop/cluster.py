@@ -171,10 +171,15 @@ def check_listings(cluster: Cluster) -> Placement:
     servers = cluster.hengectl("servers")
     expect(
         "servers agrees on tiers and sizes",
-        {each["name"]: [each["tier"], each["size"], each["maxSize"]] for each in servers if each["role"] == "Historical"},
+        {
+            each["name"]: [each["tier"], each["size"], each["maxSize"]]
+            for each in servers
+            if each["role"] == "Historical"
+        },
         {
             each["host"]: [each["tier"], each["currSize"], each["maxSize"]]
             for each in call(cluster.coordinator, f"{API}/servers?simple")
+            if each["type"] == "historical"
         },
     )
     expect("the leaders are known", [each["role"] for each in servers if each["leader"]], ["Coordinator", "Overlord"])
@@ -189,7 +194,13 @@ def check_listings(cluster: Cluster) -> Placement:
 
 def check_queries(cluster: Cluster) -> None:
     count = {"type": "count", "name": "rows"}
-    query = {"queryType": "timeseries", "dataSource": "sales", "intervals": ["2024/2025"], "aggregations": [count]}
+    query = {
+        "queryType": "timeseries",
+        "dataSource": "sales",
+        "intervals": ["2024/2025"],
+        "granularity": "all",
+        "aggregations": [count],
+    }
     wanted = [{"rows": NUM_DAYS * len(CITIES)}]
     wait_for("the Broker", lambda: [row["result"] for row in call(cluster.broker, "/druid/v2/", query)] == wanted)
     for who, arguments in (("the Broker", []), ("a Historical", ["--server", cluster.historicals[0]])):
@@ -199,7 +210,7 @@ def check_queries(cluster: Cluster) -> None:
     print(refused.stderr, end="")
     expect(
         "Druid's refusal is one line that names the cause",
-        (refused.returncode, refused.stderr.count("\n"), "[rows]" in refused.stderr),
+        (refused.returncode, refused.stderr.count("\n"), "a field is missing or wrong" in refused.stderr),
         (2, 1, True),
     )
 
@@ -282,7 +293,8 @@ def check_release(options: argparse.Namespace, release: str) -> None:
             check_losses(cluster, probe, truth)
         except BaseException:
             for log in sorted(folder.glob("*/log")):
-                print(f"-- {log.parent.name}", *log.read_text(errors="replace").splitlines()[-8:], sep="\n")
+                lines = log.read_text(errors="replace").splitlines()[-5:]
+                print(f"-- {log.parent.name}", *(line[:200] for line in lines), sep="\n")
             raise
 
 

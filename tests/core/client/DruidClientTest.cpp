@@ -70,9 +70,12 @@ TEST(DescribeRefusal, GivesOneSentence) {
     EXPECT_EQ(describeRefusal("http://b:1", {504, R"({"error":"Query timeout","errorMessage":null})"}).message,
               "b:1 says: Query timeout.");
     EXPECT_EQ(
-        describeRefusal("http://b:1", {500, R"({"errorMessage":"Unhandled exception","errorClass":"a.b.BadType"})"})
+        describeRefusal(
+            "http://b:1",
+            {500,
+             R"({"errorMessage":"Unhandled exception","errorClass":"com.fasterxml.jackson.InvalidTypeIdException"})"})
             .message,
-        "b:1 says: Unhandled exception (BadType).");
+        "b:1 cannot read the query: a type is missing or unknown, and only its log says which.");
     EXPECT_EQ(describeRefusal("http://b:1", {503, "<html>"}).message, "b:1 is not ready (HTTP 503).");
 }
 
