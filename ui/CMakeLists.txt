@@ -1,0 +1,48 @@
+find_package(QCustomPlotQt6 REQUIRED)
+
+add_library(ui STATIC
+    base/Commands.cpp
+    base/Job.cpp
+    base/Page.cpp
+    base/Sources.cpp
+    base/Wording.cpp
+    caches/CachesPage.cpp
+    caches/LimitDialog.cpp
+    charts/Chart.cpp
+    latency/LatencyPage.cpp
+    models/Cell.cpp
+    models/ClusterCells.cpp
+    models/Rows.cpp
+    models/TableModel.cpp
+    overview/HealthCard.cpp
+    overview/OverviewPage.cpp
+    overview/Welcome.cpp
+    query/JsonEditor.cpp
+    query/QueryPage.cpp
+    query/ResultChart.cpp
+    query/ResultView.cpp
+    query/StarterQueries.cpp
+    queues/QueuesPage.cpp
+    segments/SegmentRows.cpp
+    segments/SegmentsPage.cpp
+    servers/ServersPage.cpp
+    theme/Theme.cpp
+    widgets/ActivityTable.cpp
+    widgets/Banner.cpp
+    widgets/Card.cpp
+    widgets/CellDelegate.cpp
+    widgets/Controls.cpp
+    widgets/DataTable.cpp
+    widgets/EmptyState.cpp
+    widgets/FormDialog.cpp
+    window/BannerStack.cpp
+    window/DetailsPanel.cpp
+    window/Dialogs.cpp
+    window/MainWindow.cpp
+    window/Screenshot.cpp
+    window/Sidebar.cpp
+    window/StatusLine.cpp)
+set_target_properties(ui PROPERTIES AUTOMOC ON)
+target_link_libraries(ui
+    PUBLIC core_diagnosis core_operations Qt6::Widgets
+    PRIVATE resources Qt6::Svg Qt6::PrintSupport QCustomPlotQt6::QCustomPlotQt6)

@@ -1,0 +1,100 @@
+#include "core/diagnosis/Findings.h"
+
+#include <algorithm>
+
+#include "core/base/Units.h"
+
+namespace henge {
+
+namespace {
+
+using enum Finding::Severity;
+using enum Finding::Topic;
+
+/// "a, b, c and 4 more"
+std::string listed(const std::vector<std::string>& names) {
+    constexpr size_t kMaxNames = 3;
+    std::string text;
+    for (size_t index = 0; index < std::min(names.size(), kMaxNames); ++index)
+        text += (index > 0 ? ", " : "") + names[index];
+    return names.size() > kMaxNames ? text + " and " + formatCount(std::ssize(names) - int64_t{kMaxNames}) + " more"
+                                    : text;
+}
+
+bool isUnread(const Freshness& part) {
+    return part.state == Freshness::State::kStale || part.state == Freshness::State::kUnknown;
+}
+
+void findInSegments(const ClusterSnapshot& snapshot, std::vector<Finding>& findings) {
+    if (!snapshot.knowsAllCopies()) return;
+    const auto count = [&](int64_t DataSourceSummary::* member, Finding::Severity severity, SegmentState state,
+                           std::string_view noun, std::string_view harm) {
+        int64_t total = 0;
+        std::vector<std::string> names;
+        for (const DataSourceSummary& dataSource : snapshot.dataSources) {
+            total += dataSource.*member;
+            if (dataSource.*member > 0) names.push_back(dataSource.name.str());
+        }
+        if (total > 0)
+            findings.push_back(
+                {severity, kSegments, countOf(total, noun), std::string(harm) + listed(names) + ".", state});
+    };
+    count(&DataSourceSummary::numUnavailable, kProblem, SegmentState::kUnavailable, "unavailable segment",
+          "Queries miss rows of ");
+    count(&DataSourceSummary::numUnderReplicated, kWarning, SegmentState::kUnderReplicated, "under-replicated segment",
+          "There are fewer copies than the rules ask for in ");
+}
+
+void findInQueues(const ClusterSnapshot& snapshot, std::vector<Finding>& findings) {
+    const auto isFailed = [](const QueueEntry& entry) { return entry.stage == QueueEntry::Stage::kFailed; };
+    const auto first = std::ranges::find_if(*snapshot.queue, isFailed);
+    if (first == snapshot.queue->end()) return;
+    findings.push_back(
+        {kWarning, kQueues, countOf(std::ranges::count_if(*snapshot.queue, isFailed), "failed load"), first->failure});
+}
+
+void findInServers(const ClusterSnapshot& snapshot, std::vector<Finding>& findings) {
+    const bool isEmbedded = snapshot.servers.size() == 1 && snapshot.servers.front().url.empty();
+    if (isEmbedded || snapshot.serverList.state != Freshness::State::kLive) return;
+    const auto leadsCoordination = [](const ServerState& server) {
+        return server.role == ServerRole::kCoordinator && server.isLeader;
+    };
+    if (std::ranges::none_of(snapshot.servers, leadsCoordination))
+        findings.push_back(
+            {kProblem, kServers, "No leading Coordinator", "Nothing loads new segments or replaces lost copies."});
+    if (std::ranges::count(snapshot.servers, ServerRole::kBroker, &Server::role) == 0)
+        findings.push_back({kProblem, kServers, "No Broker", "Nothing answers the queries of applications."});
+
+    int64_t numUnreachable = 0;
+    std::string firstCause;
+    for (const ServerState& server : snapshot.servers) {
+        const bool isUnreadHistorical = server.role == ServerRole::kHistorical && isUnread(server.inventory);
+        if (server.unreachableBecause.empty() && !isUnreadHistorical) continue;
+        if (numUnreachable++ == 0)
+            firstCause = server.unreachableBecause.empty() ? server.inventory.problem : server.unreachableBecause;
+    }
+    if (numUnreachable > 0)
+        findings.push_back(
+            {kWarning, kServers, countOf(numUnreachable, "server") + " unreachable from here", firstCause});
+}
+
+}  // namespace
+
+std::vector<Finding> findTrouble(const ClusterSnapshot& snapshot) {
+    std::vector<Finding> findings;
+    findInSegments(snapshot, findings);
+    findInQueues(snapshot, findings);
+    findInServers(snapshot, findings);
+    const auto checkRead = [&](const Freshness& part, Finding::Topic topic, const std::string& name) {
+        if (isUnread(part))
+            findings.push_back(
+                {kUnknown, topic, name + (part.hasData() ? " are out of date" : " are unknown"), part.problem});
+    };
+    checkRead(snapshot.serverList, kServers, "The servers");
+    checkRead(snapshot.usedSegments, kSegments, "The used segments");
+    checkRead(snapshot.loadQueues, kQueues, "The load queues");
+    std::ranges::stable_sort(findings, {}, &Finding::severity);
+    return findings;
+}
+
+}  // namespace henge

@@ -1,0 +1,35 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "core/diagnosis/SegmentState.h"
+#include "core/model/ClusterSnapshot.h"
+
+namespace henge {
+
+struct Finding {
+    enum class Severity : uint8_t {
+        /// Queries fail or miss data.
+        kProblem,
+        kWarning,
+        /// Something could not be read, so all may or may not be well.
+        kUnknown,
+    };
+    enum class Topic : uint8_t { kServers, kSegments, kQueues };
+
+    Severity severity;
+    Topic topic;
+    std::string title;
+    std::string detail;
+    /// The state of the segments that it counts, if it counts any.
+    std::optional<SegmentState> segmentState;
+
+    bool operator==(const Finding&) const = default;
+};
+
+/// What is wrong, the worst first: one finding for each kind of trouble, however many segments or servers share it.
+/// A part that is still loading gives none.
+std::vector<Finding> findTrouble(const ClusterSnapshot& snapshot);
+
+}  // namespace henge

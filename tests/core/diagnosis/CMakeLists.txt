@@ -1,0 +1,1 @@
+add_core_tests(diagnosis SOURCES FindingsTest.cpp LINK core_diagnosis)

@@ -1,0 +1,38 @@
+#pragma once
+
+#include <QAction>
+
+#include "ui/base/Subject.h"
+
+namespace henge {
+
+/// What any page can ask for. Whoever can do it connects to it, so pages know neither the window nor each other.
+class Commands final : public QObject {
+    Q_OBJECT
+
+public:
+    Commands();
+
+    /// `iconName` goes into the action's data, so that a button can choose its colour.
+    QAction* add(const QString& text, const QString& iconName = {});
+
+    QAction* loadSample = add("Load sample data", "sample");
+    QAction* loadFiles = add("Load files…", "file");
+    QAction* loadFolder = add("Load a folder…", "folder");
+    QAction* connectToCluster = add("Connect to a cluster…", "plus");
+    QAction* changeAddress = add("Change the address…");
+    QAction* reopenEmbedded = add("Try again", "retry");
+    QAction* showEmbedded = add("Show the embedded node", "node");
+    QAction* writeQuery = add("Write a query", "query");
+    /// Checkable.
+    QAction* repeatQuery = add("Repeat every second");
+
+signals:
+    void pageWanted(const QString& name);
+    void detailsWanted(const henge::Subject& subject);
+    void segmentsWanted(const QString& filter);
+    void queryWanted(const QString& text, henge::Name server);
+    void dropWanted(const std::vector<henge::SegmentId>& segments);
+};
+
+}  // namespace henge

@@ -1,0 +1,97 @@
+#include "ui/base/Page.h"
+
+#include <QStackedLayout>
+
+#include "ui/base/Commands.h"
+#include "ui/base/Sources.h"
+#include "ui/base/Wording.h"
+#include "ui/widgets/Controls.h"
+#include "ui/widgets/DataTable.h"
+
+namespace henge {
+
+Page::Page(const PageContext& context, const QString& name, const QString& title, QString subject)
+    : context_(context),
+      subject_(std::move(subject)),
+      content_(makeColumn()),
+      tools_(makeRow()),
+      toolBar_(wrapLayout(tools_)),
+      stack_(new QStackedLayout),
+      emptyState_(new EmptyState) {
+    setObjectName(name);
+    setWindowTitle(title);
+    QHBoxLayout* header = makeRow();
+    header->addStrut(34);
+    header->addWidget(makeLabel(title, "title"));
+    header->addStretch();
+    header->addWidget(toolBar_);
+    QVBoxLayout* column = makeColumn();
+    setLayout(column);
+    column->addLayout(header);
+    column->addLayout(stack_, 1);
+    stack_->addWidget(emptyState_);
+    stack_->addWidget(wrapLayout(content_));
+
+    connect(&sources(), &Sources::switched, this, [this] {
+        for (DataTable* table : findChildren<DataTable*>()) table->rows().clear();
+        forgetSource();
+        if (isVisible()) refreshNow();
+    });
+}
+
+void Page::poll() {
+    const auto connection = sources().connection();
+    const auto revisions =
+        connection ? std::pair(connection->snapshot()->revision, connection->queryLog().latestSerial()) : revisions_;
+    if (std::exchange(revisions_, revisions) != revisions || sinceRefresh_.elapsedMillis() >= kSecond) refreshNow();
+}
+
+void Page::refreshNow() {
+    sinceRefresh_ = {};
+    const auto snapshot = sources().snapshot();
+    if (snapshot->serverList.hasData()) {
+        refresh(snapshot);
+    } else {
+        showNotice(connectionNotice(snapshot->serverList));
+    }
+}
+
+Notice Page::connectionNotice(const Freshness& serverList) const {
+    if (sources().isEmbeddedShown()) {
+        if (sources().openingProblem().empty())
+            return {"waiting", "Opening the embedded node…", subject_ + " will show here once it has read its cache."};
+        return {"bad",
+                "The embedded node could not be opened",
+                sentence(sources().openingProblem()),
+                {commands().reopenEmbedded, commands().connectToCluster},
+                Tone::kBad};
+    }
+    const std::vector actions{commands().changeAddress, commands().showEmbedded};
+    if (serverList.state == Freshness::State::kLoading) {
+        return {"waiting", "Connecting to " + sources().title() + "…",
+                subject_ + " will show here once ZooKeeper answers.", actions};
+    }
+    return {"warning", "Not connected",
+            sentence(serverList.problem) + "\nHenge keeps trying. " + subject_ +
+                " will show here once it finds the cluster.",
+            actions, Tone::kWarning};
+}
+
+void Page::showContent() {
+    stack_->setCurrentIndex(1);
+    toolBar_->show();
+}
+
+void Page::showNotice(const Notice& notice) {
+    emptyState_->setNotice(notice);
+    stack_->setCurrentIndex(0);
+    toolBar_->hide();
+}
+
+void Page::showEvent(QShowEvent*) { refreshNow(); }
+
+std::vector<QAction*> Page::loadActions() const {
+    return {commands().loadSample, commands().loadFiles, commands().loadFolder};
+}
+
+}  // namespace henge

@@ -1,0 +1,65 @@
+#pragma once
+
+#include <QWidget>
+
+#include "core/model/ClusterSnapshot.h"
+#include "ui/widgets/EmptyState.h"
+
+class QHBoxLayout;
+class QLabel;
+class QStackedLayout;
+
+namespace henge {
+
+class Commands;
+class Sources;
+
+struct PageContext {
+    Sources& sources;
+    Commands& commands;
+};
+
+/// A title and tools above either the content or the reason why there is none.
+class Page : public QWidget {
+public:
+    /// `name` is the word for --page. `subject` says what the page shows, to finish "… will show here".
+    Page(const PageContext& context, const QString& name, const QString& title, QString subject);
+
+    /// Refreshes if the source has changed, and each second for the ages and charts. Only the visible page is polled.
+    void poll();
+
+protected:
+    /// Called only once the source has listed its servers. It must end in `showContent` or `showNotice`.
+    virtual void refresh(const std::shared_ptr<const ClusterSnapshot>& snapshot) = 0;
+
+    /// Another source is on show. Tables have been emptied.
+    virtual void forgetSource() {}
+
+    void refreshNow();
+    void showContent();
+    void showNotice(const Notice& notice);
+    void showEvent(QShowEvent* event) override;
+
+    /// Ways to get data into the embedded node.
+    std::vector<QAction*> loadActions() const;
+
+    Sources& sources() const { return context_.sources; }
+    Commands& commands() const { return context_.commands; }
+    QVBoxLayout& content() const { return *content_; }
+    QHBoxLayout& tools() const { return *tools_; }
+
+private:
+    Notice connectionNotice(const Freshness& serverList) const;
+
+    PageContext context_;
+    QString subject_;
+    QVBoxLayout* content_;
+    QHBoxLayout* tools_;
+    QWidget* toolBar_;
+    QStackedLayout* stack_;
+    EmptyState* emptyState_;
+    std::pair<uint64_t, uint64_t> revisions_;
+    Stopwatch sinceRefresh_;
+};
+
+}  // namespace henge

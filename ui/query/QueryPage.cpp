@@ -1,0 +1,243 @@
+#include "ui/query/QueryPage.h"
+
+#include <QComboBox>
+#include <QShortcut>
+#include <QSplitter>
+
+#include "ui/base/Commands.h"
+#include "ui/base/Sources.h"
+#include "ui/base/Wording.h"
+#include "ui/query/JsonEditor.h"
+#include "ui/query/ResultView.h"
+#include "ui/query/StarterQueries.h"
+#include "ui/widgets/Banner.h"
+#include "ui/widgets/Card.h"
+
+namespace henge {
+
+namespace {
+
+QComboBox* makePicker(const QString& name, int numLetters) {
+    auto* picker = new QComboBox;
+    picker->setAccessibleName(name);
+    picker->setToolTip(name);
+    picker->setSizeAdjustPolicy(QComboBox::AdjustToMinimumContentsLengthWithIcon);
+    picker->setMinimumContentsLength(numLetters);
+    return picker;
+}
+
+}  // namespace
+
+QueryPage::QueryPage(const PageContext& context)
+    : Page(context, "query", "Query", "The query editor"),
+      dataSource_(makePicker("Datasource of the starter queries", 8)),
+      target_(makePicker("Server to ask", 18)),
+      run_(makeButton("Run", "run", "primary")),
+      cancel_(makeButton("Cancel", "stop")),
+      editor_(new JsonEditor("queryEditor")),
+      fault_(new Banner("queryFault")),
+      result_(new ResultView),
+      starterType_(kStarterTypes.front()) {
+    layOut();
+    showInvitation();
+    refreshButtons();
+
+    connect(run_, &QPushButton::clicked, this, &QueryPage::run);
+    connect(cancel_, &QPushButton::clicked, this, &QueryPage::cancel);
+    connect(dataSource_, &QComboBox::activated, this, [this] { writeStarter(starterType_, false); });
+    connect(&commands(), &Commands::queryWanted, this, &QueryPage::reopen);
+    (new QShortcut({}, this, this, &QueryPage::run))
+        ->setKeys({QKeySequence("Ctrl+Return"), QKeySequence("Ctrl+Enter")});
+
+    QAction* repeat = commands().repeatQuery;
+    connect(repeat, &QAction::toggled, this, [this](bool isOn) {
+        isOn ? repeatTimer_.start(kSecond) : repeatTimer_.stop();
+        if (isOn && !lastAnswered_) run();
+        refreshButtons();
+    });
+    connect(&repeatTimer_, &QTimer::timeout, this, [this] {
+        if (lastAnswered_ && !queryJob_.isRunning()) send(*lastAnswered_);
+    });
+}
+
+void QueryPage::layOut() {
+    run_->setToolTip("Ctrl+Enter");
+    cancel_->setToolTip("Esc");
+    cancel_->setShortcut(Qt::Key_Escape);
+    for (QWidget* tool : std::initializer_list<QWidget*>{new Switch(commands().repeatQuery), target_, cancel_, run_})
+        tools().addWidget(tool);
+
+    auto* editorCard = new Card("Start from");
+    editorCard->addTool(dataSource_);
+    dataSource_->setMinimumWidth(fontMetrics().height() * 10);
+    QHBoxLayout* starters = makeRow(6);
+    starters->setContentsMargins(10, 6, 6, 2);
+    for (const std::string_view type : kStarterTypes) {
+        QPushButton* button = makeButton(toQt(type), {}, "chip");
+        button->setToolTip("Replace the query with a new one of this type. Ctrl+Z brings the old one back.");
+        connect(button, &QPushButton::clicked, this, [this, type] { writeStarter(type, true); });
+        starters->addWidget(button);
+    }
+    starters->addStretch();
+    editorCard->body().addLayout(starters);
+    editorCard->body().addWidget(editor_, 1);
+    editor_->setPlaceholderText("A native Druid query, as JSON");
+
+    auto* splitter = new QSplitter;
+    splitter->setObjectName("querySplitter");
+    splitter->setHandleWidth(kGap);
+    splitter->setChildrenCollapsible(false);
+    splitter->addWidget(editorCard);
+    splitter->addWidget(result_);
+    splitter->setSizes({3800, 6200});
+    content().addWidget(fault_);
+    content().addWidget(splitter, 1);
+    setFocusProxy(editor_);
+}
+
+void QueryPage::refresh(const std::shared_ptr<const ClusterSnapshot>& snapshot) {
+    refreshTargets();
+    refreshDataSources(*snapshot);
+    if (targets_.empty()) {
+        showNotice({"query", "No server can answer a query",
+                    "This cluster has no Broker and no Historical. The editor opens once one starts."});
+    } else if (!dataSources_.empty() || editor_->toPlainText() != starterText_) {
+        showContent();
+    } else if (sources().isEmbeddedShown()) {
+        showNotice({"query", "Nothing to query yet", "Load some segments, and Henge writes a first query for you.",
+                    loadActions()});
+    } else if (snapshot->isSettled()) {
+        showContent();
+    } else {
+        showNotice(
+            {"waiting", "Looking for datasources…", "Henge writes a first query for you once it has found one."});
+    }
+}
+
+void QueryPage::forgetSource() {
+    starterJob_.cancel();
+    cancel();
+    lastAnswered_.reset();
+    dataSources_.clear();
+    dataSource_->clear();
+    if (editor_->toPlainText() == starterText_) editor_->clear();
+    starterText_.clear();
+    starterSpan_ = {};
+    fault_->hide();
+    showInvitation();
+}
+
+void QueryPage::refreshDataSources(const ClusterSnapshot& snapshot) {
+    std::vector<Name> names;
+    const DataSourceSummary* chosen = nullptr;
+    const DataSourceSummary* largest = nullptr;
+    for (const DataSourceSummary& dataSource : snapshot.dataSources) {
+        if (dataSource.copies.numSegments == 0) continue;
+        names.push_back(dataSource.name);
+        if (toQt(dataSource.name.str()) == dataSource_->currentText()) chosen = &dataSource;
+        if (!largest || dataSource.segments.numBytes > largest->segments.numBytes) largest = &dataSource;
+    }
+    if (std::exchange(dataSources_, names) != names) {
+        // Until the user has shown an interest, the largest makes the best start.
+        if (!chosen || (!lastAnswered_ && sources().isWritingSample())) chosen = largest;
+        dataSource_->clear();
+        for (const Name name : names) dataSource_->addItem(toQt(name.str()));
+        if (chosen) dataSource_->setCurrentText(toQt(chosen->name.str()));
+        starterSpan_ = {};
+    }
+    dataSource_->setEnabled(chosen != nullptr);
+    if (chosen && chosen->span != starterSpan_ && !starterJob_.isRunning()) writeStarter(starterType_, false);
+}
+
+void QueryPage::refreshTargets() {
+    std::vector<QueryTarget> targets = sources().connection()->queryTargets();
+    if (targets == targets_) return;
+    targets_ = std::move(targets);
+    const QString chosen = target_->currentText();
+    target_->clear();
+    for (const auto& [server, role] : targets_)
+        target_->addItem(sources().isEmbeddedShown() ? sources().title()
+                                                     : toQt(roleName(role)) + ' ' + toQt(server.str()));
+    target_->setCurrentText(chosen);
+}
+
+void QueryPage::refreshButtons() { cancel_->setEnabled(queryJob_.isRunning() || repeatTimer_.isActive()); }
+
+void QueryPage::writeStarter(std::string_view type, bool isAskedFor) {
+    const auto snapshot = sources().snapshot();
+    const auto chosen = std::ranges::find(snapshot->dataSources, Name(dataSource_->currentText().toStdString()),
+                                          &DataSourceSummary::name);
+    if (chosen == snapshot->dataSources.end()) {
+        if (isAskedFor) showFault("A starter query needs a datasource, and none has a served segment.");
+        return;
+    }
+    starterType_ = type;
+    starterSpan_ = chosen->span;
+    starterJob_.start(
+        [connection = sources().connection(), name = chosen->name](const std::stop_token& stop) {
+            return connection->columnsOf(name, stop);
+        },
+        [this, type, isAskedFor, dataSource = *chosen](const Result<std::vector<ColumnSummary>>& columns) {
+            if (!isAskedFor && editor_->toPlainText() != starterText_) return;
+            fault_->hide();
+            if (!columns)
+                fault_->showMessage(Tone::kWarning,
+                                    "The starter query names no columns, since they could not be read. " +
+                                        sentence(columns.error().message));
+            starterText_ = toQt(starterQuery(type, dataSource, columns.value_or(std::vector<ColumnSummary>())));
+            if (editor_->toPlainText() != starterText_) editor_->replaceText(starterText_);
+        });
+}
+
+void QueryPage::reopen(const QString& text, Name server) {
+    editor_->replaceText(text);
+    starterText_.clear();
+    emit commands().pageWanted(objectName());
+    const auto target = std::ranges::find(targets_, server, &QueryTarget::server);
+    if (target != targets_.end()) target_->setCurrentIndex(static_cast<int>(target - targets_.begin()));
+}
+
+void QueryPage::run() {
+    if (!editor_->isVisibleTo(this) || target_->currentIndex() < 0 || !sources().connection()) return;
+    if (!result_->hasAnswer()) result_->showNotice({"waiting", "Running…", "Press Esc to cancel."});
+    send({editor_->toPlainText().toStdString(), targets_[target_->currentIndex()]});
+}
+
+void QueryPage::send(const Request& request) {
+    queryJob_.start(
+        [connection = sources().connection(), request](const std::stop_token& stop) {
+            return fetchAnswer(*connection, request.text, request.target, stop);
+        },
+        [this, request](Result<ShownAnswer> answer) {
+            if (answer) {
+                fault_->hide();
+                lastAnswered_ = request;
+                result_->showAnswer(std::move(*answer));
+            } else {
+                // Or the next repeat would wipe out the message.
+                commands().repeatQuery->setChecked(false);
+                showFault(sentence(answer.error().message));
+                result_->showNotice(
+                    {"query", "No answer", "Mend what the message above names, and run the query again."});
+            }
+            refreshButtons();
+        });
+    refreshButtons();
+}
+
+void QueryPage::cancel() {
+    const bool wasRunning = queryJob_.isRunning();
+    queryJob_.cancel();
+    commands().repeatQuery->setChecked(false);
+    if (wasRunning) result_->showNotice({"stop", "Cancelled", "The query was stopped before it was answered."});
+    refreshButtons();
+}
+
+void QueryPage::showFault(const QString& problem) { fault_->showMessage(Tone::kBad, problem); }
+
+void QueryPage::showInvitation() {
+    result_->showNotice(
+        {"run", "Ready to run", "Press Run or Ctrl+Enter. The answer shows here as a chart and a table."});
+}
+
+}  // namespace henge

@@ -1,0 +1,63 @@
+#pragma once
+
+#include <QTimer>
+
+#include "core/operations/Connection.h"
+#include "ui/base/Job.h"
+#include "ui/base/Page.h"
+
+class QComboBox;
+class QPushButton;
+
+namespace henge {
+
+class Banner;
+class JsonEditor;
+class ResultView;
+
+class QueryPage final : public Page {
+public:
+    explicit QueryPage(const PageContext& context);
+
+    /// Runs what the editor holds, if there is anything to ask.
+    void run();
+
+private:
+    struct Request {
+        std::string text;
+        QueryTarget target;
+    };
+
+    void layOut();
+    void refresh(const std::shared_ptr<const ClusterSnapshot>& snapshot) override;
+    void forgetSource() override;
+    void refreshDataSources(const ClusterSnapshot& snapshot);
+    void refreshTargets();
+    void refreshButtons();
+    /// Unless `isAskedFor`, it leaves alone a query that the user has written.
+    void writeStarter(std::string_view type, bool isAskedFor);
+    void reopen(const QString& text, Name server);
+    void send(const Request& request);
+    void cancel();
+    void showFault(const QString& problem);
+    void showInvitation();
+
+    QComboBox* dataSource_;
+    QComboBox* target_;
+    QPushButton* run_;
+    QPushButton* cancel_;
+    JsonEditor* editor_;
+    Banner* fault_;
+    ResultView* result_;
+    QTimer repeatTimer_;
+    std::vector<Name> dataSources_;
+    std::vector<QueryTarget> targets_;
+    std::string_view starterType_;
+    QString starterText_;
+    Interval starterSpan_;
+    std::optional<Request> lastAnswered_;
+    Job starterJob_;
+    Job queryJob_;
+};
+
+}  // namespace henge

@@ -1,0 +1,120 @@
+#include "ui/segments/SegmentsPage.h"
+
+#include <QLineEdit>
+#include <QMenu>
+#include <QShortcut>
+
+#include "core/base/Units.h"
+#include "ui/base/Commands.h"
+#include "ui/base/Sources.h"
+#include "ui/base/Wording.h"
+#include "ui/segments/SegmentRows.h"
+#include "ui/widgets/Card.h"
+#include "ui/widgets/DataTable.h"
+
+namespace henge {
+
+SegmentsPage::SegmentsPage(const PageContext& context)
+    : Page(context, "segments", "Segments", "The segments"),
+      filter_(new QLineEdit),
+      count_(makeLabel({}, "muted")),
+      readOnly_(makeLabel("Read-only: Henge only observes a cluster", "muted")),
+      load_(makeButton("Load", "plus", "menu")),
+      drop_(makeButton("Drop…", "drop")),
+      table_(new DataTable("segmentTable", SegmentRows::columns())) {
+    auto* menu = new QMenu(this);
+    menu->addActions({commands().loadFiles, commands().loadFolder, commands().loadSample});
+    load_->setMenu(menu);
+    drop_->setToolTip("Drop the selected segments from the embedded node (Delete)");
+    for (QWidget* tool : std::initializer_list<QWidget*>{readOnly_, drop_, load_}) tools().addWidget(tool);
+
+    filter_->setAccessibleName("Filter");
+    filter_->setPlaceholderText("Filter by id, date, state or server (Ctrl+F)");
+    filter_->setClearButtonEnabled(true);
+    filter_->addAction(themedIcon("search"), QLineEdit::LeadingPosition);
+    filter_->setMaximumWidth(fontMetrics().height() * 28);
+    QHBoxLayout* row = makeRow(kGap);
+    row->addWidget(filter_, 100);
+    row->addStretch(1);
+    row->addWidget(count_);
+    content().addLayout(row);
+    content().addWidget(new Card({}, table_), 1);
+
+    connect(filter_, &QLineEdit::textChanged, this, [this](const QString& text) {
+        table_->scrollToTop();
+        table_->rows().setFilter(text.toStdString());
+    });
+    connect(table_, &DataTable::subjectChosen, &commands(), &Commands::detailsWanted);
+    connect(table_, &DataTable::selectionRenewed, this, &SegmentsPage::refreshCount);
+    connect(drop_, &QPushButton::clicked, this, &SegmentsPage::dropSelected);
+    connect(&commands(), &Commands::segmentsWanted, this, [this](const QString& filter) {
+        filter_->setText(filter);
+        emit commands().pageWanted(objectName());
+    });
+    new QShortcut(QKeySequence::Find, this, this, [this] {
+        filter_->setFocus();
+        filter_->selectAll();
+    });
+    new QShortcut(QKeySequence::Cancel, filter_, filter_, &QLineEdit::clear, Qt::WidgetShortcut);
+    new QShortcut(QKeySequence::Delete, table_, this, &SegmentsPage::dropSelected, Qt::WidgetShortcut);
+}
+
+void SegmentsPage::refresh(const std::shared_ptr<const ClusterSnapshot>& snapshot) {
+    const std::pair state(snapshot->segmentsRevision, snapshot->knowsAllCopies());
+    if (std::exchange(shown_, state) != state) table_->rows().setRows(std::make_shared<SegmentRows>(snapshot));
+    if (snapshot->segments.size() == 0) {
+        showNotice(emptyNotice(*snapshot));
+        return;
+    }
+    readOnly_->setVisible(!sources().isEmbeddedShown());
+    load_->setVisible(sources().isEmbeddedShown());
+    drop_->setVisible(sources().isEmbeddedShown());
+    showContent();
+}
+
+void SegmentsPage::forgetSource() {
+    shown_.reset();
+    filter_->clear();
+}
+
+Notice SegmentsPage::emptyNotice(const ClusterSnapshot& snapshot) const {
+    if (sources().isEmbeddedShown()) {
+        return {"segments", "No segments yet",
+                "Load some into the embedded node, or drop segment files and folders anywhere in this window.",
+                loadActions()};
+    }
+    if (!snapshot.isSettled())
+        return {"waiting", "Reading the segments…", "Henge is asking the Coordinator and each Historical."};
+    if (!snapshot.usedSegments.hasData()) {
+        return {"warning",
+                "No segments are known",
+                sentence(snapshot.usedSegments.problem) + "\nHenge keeps trying.",
+                {},
+                Tone::kWarning};
+    }
+    return {"segments", "This cluster has no segments",
+            "They will show here as soon as an ingestion task publishes them."};
+}
+
+void SegmentsPage::refreshCount() {
+    const auto& rows = table_->rows().shownRows();
+    const int numAll = rows ? rows->size() : 0;
+    const int numSelected = table_->numSelected();
+    QString text = toQt(countOf(numAll, "segment"));
+    if (table_->rows().rowCount() < numAll) text.prepend(toQt(formatCount(table_->rows().rowCount())) + " of ");
+    if (numSelected > 0) text += ", " + toQt(formatCount(numSelected)) + " selected";
+    count_->setText(rows ? text : QString());
+    drop_->setEnabled(numSelected > 0);
+    table_->setPlaceholder(rows ? "No segment matches every word of the filter. Try fewer words, or clear it."
+                                : "Listing the segments…");
+}
+
+void SegmentsPage::dropSelected() {
+    if (!sources().embedded() || table_->numSelected() == 0) return;
+    const auto& rows = static_cast<const SegmentRows&>(*table_->rows().shownRows());
+    std::vector<SegmentId> ids;
+    for (const int row : table_->selectedSourceRows()) ids.push_back(rows.at(row).id);
+    emit commands().dropWanted(ids);
+}
+
+}  // namespace henge

@@ -1,0 +1,72 @@
+#pragma once
+
+#include <QAbstractButton>
+#include <QBoxLayout>
+#include <QLabel>
+#include <QPushButton>
+
+#include "ui/theme/Theme.h"
+
+namespace henge {
+
+// The small parts that pages are made of. A `kind` names a rule of resources/theme.qss. No label here reads markup.
+
+inline constexpr int kGap = 12;
+
+QLabel* makeLabel(const QString& text = {}, const char* kind = "");
+QLabel* makeParagraph(const QString& text = {}, const char* kind = "");
+QPushButton* makeButton(const QString& text, const QString& iconName = {}, const char* kind = "");
+
+/// Follows the action's text, icon and state.
+QPushButton* makeButton(QAction* action, const char* kind = "");
+
+/// Layouts with no margins.
+QHBoxLayout* makeRow(int spacing = 8);
+QVBoxLayout* makeColumn(int spacing = kGap);
+QWidget* wrapLayout(QLayout* layout);
+
+/// Scrolls up and down when the window is too low for `content`.
+QWidget* makeScrolling(QWidget* content);
+
+/// Removes what the layout holds. Safe in a click on one of its buttons.
+void clearLayout(QLayout& layout);
+
+/// One line that is cut to fit, with the whole text in its tooltip.
+class ElidedLabel final : public QLabel {
+public:
+    explicit ElidedLabel(const char* kind = "", Qt::TextElideMode cut = Qt::ElideRight);
+    QSize minimumSizeHint() const override;
+
+protected:
+    bool event(QEvent* event) override;
+    void paintEvent(QPaintEvent* event) override;
+
+private:
+    Qt::TextElideMode cut_;
+};
+
+class IconView final : public QWidget {
+public:
+    explicit IconView(int side, QIcon icon = {});
+    void setIcon(const QIcon& icon);
+
+protected:
+    void paintEvent(QPaintEvent* event) override;
+
+private:
+    QIcon icon_;
+};
+
+/// On or off, with its text at the right.
+class Switch final : public QAbstractButton {
+public:
+    explicit Switch(const QString& text);
+    /// Shows and sets a checkable action.
+    explicit Switch(QAction* action);
+    QSize sizeHint() const override;
+
+protected:
+    void paintEvent(QPaintEvent* event) override;
+};
+
+}  // namespace henge

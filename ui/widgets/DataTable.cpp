@@ -1,0 +1,235 @@
+#include "ui/widgets/DataTable.h"
+
+#include <QClipboard>
+#include <QGuiApplication>
+#include <QHeaderView>
+#include <QKeyEvent>
+#include <QPainter>
+#include <QScrollBar>
+
+#include "ui/widgets/CellDelegate.h"
+
+namespace henge {
+
+DataTable::DataTable(const QString& name, std::vector<TableColumn> columns)
+    : model_(new TableModel(std::move(columns), this)) {
+    setObjectName(name);
+    QTableView::setModel(model_);
+    setItemDelegate(new CellDelegate(this));
+    setSelectionBehavior(SelectRows);
+    setShowGrid(false);
+    setTabKeyNavigation(false);
+    setMouseTracking(true);
+    setHorizontalScrollMode(ScrollPerPixel);
+    verticalHeader()->hide();
+    verticalHeader()->setSectionResizeMode(QHeaderView::Fixed);
+    verticalHeader()->setDefaultSectionSize(fontMetrics().height() + 13);
+    setMinimumHeight(verticalHeader()->defaultSectionSize() * 3);
+    horizontalHeader()->setHighlightSections(false);
+    horizontalHeader()->setSortIndicator(-1, Qt::AscendingOrder);
+    horizontalHeader()->setSortIndicatorClearable(true);
+    setSortingEnabled(true);
+
+    connect(horizontalHeader(), &QHeaderView::sortIndicatorChanged, this, &QTableView::scrollToTop);
+    connect(horizontalHeader(), &QHeaderView::sectionResized, this, [this](int column, int, int width) {
+        if (!isFitting_ && horizontalHeader()->underMouse() && column < std::ssize(chosenWidths_))
+            chosenWidths_[column] = width;
+    });
+    connect(selectionModel(), &QItemSelectionModel::selectionChanged, this, &DataTable::selectionRenewed);
+    connect(model_, &TableModel::modelReset, this, [this] {
+        contentWidths_.clear();
+        emit selectionRenewed();
+    });
+    connect(model_, &TableModel::aboutToRearrange, this, [this] {
+        runsBefore_ = selectedRuns();
+        currentBefore_ = currentIndex().row();
+        topBefore_ = verticalScrollBar()->value();
+        // Qt would move the selection to a neighbour of a row that goes, and scroll there.
+        selectionModel()->reset();
+    });
+    connect(model_, &TableModel::rearranged, this, [this](const std::vector<int>& movedTo) {
+        restorePlace(movedTo);
+        fitColumns();
+        emit selectionRenewed();
+    });
+}
+
+void DataTable::setColumns(std::vector<TableColumn> columns) {
+    if (columns == model_->columns()) return;
+    chosenWidths_.clear();
+    model_->setColumns(std::move(columns));
+    horizontalHeader()->setSortIndicator(-1, Qt::AscendingOrder);
+}
+
+void DataTable::setPlaceholder(const QString& text) {
+    if (std::exchange(placeholder_, text) != text) viewport()->update();
+}
+
+void DataTable::setHeightInRows(int numRows) {
+    const int scrollBar = horizontalScrollBar()->maximum() > 0 ? horizontalScrollBar()->sizeHint().height() : 0;
+    setFixedHeight(horizontalHeader()->sizeHint().height() + numRows * verticalHeader()->defaultSectionSize() +
+                   scrollBar);
+}
+
+DataTable::Runs DataTable::selectedRuns() const {
+    Runs runs;
+    for (const QItemSelectionRange& range : selectionModel()->selection())
+        runs.emplace_back(range.top(), range.bottom());
+    std::ranges::sort(runs);
+    return runs;
+}
+
+std::vector<int> DataTable::selectedSourceRows() const {
+    std::vector<int> sourceRows;
+    for (const auto& [first, last] : selectedRuns()) {
+        for (int row = first; row <= last; ++row) sourceRows.push_back(model_->sourceRow(row));
+    }
+    return sourceRows;
+}
+
+int DataTable::numSelected() const {
+    int count = 0;
+    for (const auto& [first, last] : selectedRuns()) count += last - first + 1;
+    return count;
+}
+
+void DataTable::restorePlace(const std::vector<int>& movedTo) {
+    const auto placeOf = [&](int row) { return row >= 0 && row < std::ssize(movedTo) ? movedTo[row] : -1; };
+    // Qt takes quadratic time over scattered runs, which sorting a huge selection can leave.
+    constexpr qsizetype kMaxRuns = 2000;
+    QItemSelection selection;
+    if (!runsBefore_.empty()) {
+        std::vector<bool> isSelected(model_->rowCount() + 1);
+        for (const auto& [first, last] : runsBefore_) {
+            for (int row = first; row <= last; ++row) {
+                if (placeOf(row) >= 0) isSelected[placeOf(row)] = true;
+            }
+        }
+        for (int row = 0; row < model_->rowCount() && selection.size() <= kMaxRuns; ++row) {
+            if (!isSelected[row]) continue;
+            const int first = row;
+            while (isSelected[row + 1]) ++row;
+            selection.select(model_->index(first, 0), model_->index(row, model_->columnCount() - 1));
+        }
+    }
+    setAutoScroll(false);
+    selectionModel()->setCurrentIndex(model_->index(placeOf(currentBefore_), 0), QItemSelectionModel::NoUpdate);
+    if (selection.size() <= kMaxRuns) selectionModel()->select(selection, QItemSelectionModel::ClearAndSelect);
+    setAutoScroll(true);
+
+    // At the very top the view stays there, to show what is new.
+    if (topBefore_ > 0 && placeOf(topBefore_) >= 0) {
+        updateGeometries();
+        verticalScrollBar()->setValue(placeOf(topBefore_));
+    }
+    viewport()->update();
+}
+
+void DataTable::fitColumns() {
+    const std::vector<TableColumn>& columns = model_->columns();
+    const QFontMetrics metrics = fontMetrics();
+    const int em = metrics.height();
+    contentWidths_.resize(columns.size());
+    chosenWidths_.resize(columns.size());
+    const int firstRow = std::max(0, rowAt(0));
+    const int endRow = std::min(model_->rowCount(), firstRow + 40);
+
+    std::vector<int> widths(columns.size());
+    std::vector<int> flexible;
+    int spare = viewport()->width();
+    for (int column = 0; column < std::ssize(columns); ++column) {
+        int& content = contentWidths_[column];
+        content = std::max(content, metrics.horizontalAdvance(columns[column].title) + 2 * CellDelegate::kPadding + 6);
+        for (int row = firstRow; row < endRow && !columns[column].isWide(); ++row) {
+            content = std::max(content, CellDelegate::widthOf(model_->cellAt(model_->index(row, column)), metrics));
+        }
+        widths[column] = columns[column].isWide() ? std::max(content, 8 * em) : std::min(content, 18 * em);
+        if (chosenWidths_[column] > 0) {
+            widths[column] = chosenWidths_[column];
+        } else if (columns[column].isWide()) {
+            flexible.push_back(column);
+        }
+        spare -= widths[column];
+    }
+    if (flexible.empty()) {
+        for (int column = 0; column < std::ssize(columns); ++column) {
+            if (chosenWidths_[column] == 0) flexible.push_back(column);
+        }
+    }
+    for (auto numLeft = static_cast<int>(flexible.size()); numLeft > 0 && spare > 0; --numLeft) {
+        widths[flexible[numLeft - 1]] += spare / numLeft;
+        spare -= spare / numLeft;
+    }
+    isFitting_ = true;
+    for (int column = 0; column < std::ssize(columns); ++column) setColumnWidth(column, widths[column]);
+    isFitting_ = false;
+}
+
+void DataTable::chooseRow(int row) {
+    if (row < 0 || numSelected() != 1) return;
+    const Subject subject = model_->shownRows()->subject(model_->sourceRow(row));
+    if (!std::holds_alternative<std::monostate>(subject)) emit subjectChosen(subject);
+}
+
+void DataTable::copySelection() {
+    if (numSelected() == 0) return;
+    copyJob_.start(
+        [rows = model_->shownRows(), chosen = selectedSourceRows(),
+         numColumns = model_->columnCount()](const std::stop_token& stop) {
+            QString text;
+            for (const int row : chosen) {
+                for (int column = 0; column < numColumns && !stop.stop_requested(); ++column) {
+                    text += rows->cell(row, column).text.replace('\t', ' ').replace('\n', ' ');
+                    text += column + 1 < numColumns ? '\t' : '\n';
+                }
+            }
+            return text;
+        },
+        [](const QString& text) { QGuiApplication::clipboard()->setText(text); });
+}
+
+std::optional<Name> DataTable::serverAt(const QPoint& position) const {
+    const QModelIndex index = indexAt(position);
+    if (!index.isValid()) return std::nullopt;
+    return CellDelegate::serverAt(model_->cellAt(index), position.x() - visualRect(index).left(), fontMetrics());
+}
+
+void DataTable::keyPressEvent(QKeyEvent* event) {
+    if (event->matches(QKeySequence::Copy)) {
+        copySelection();
+        return;
+    }
+    const int rowBefore = currentIndex().row();
+    QTableView::keyPressEvent(event);
+    if (currentIndex().row() != rowBefore || event->key() == Qt::Key_Space) chooseRow(currentIndex().row());
+}
+
+void DataTable::mouseMoveEvent(QMouseEvent* event) {
+    viewport()->setCursor(serverAt(event->pos()) ? Qt::PointingHandCursor : Qt::ArrowCursor);
+    QTableView::mouseMoveEvent(event);
+}
+
+void DataTable::mouseReleaseEvent(QMouseEvent* event) {
+    QTableView::mouseReleaseEvent(event);
+    if (event->button() != Qt::LeftButton) return;
+    if (const auto server = serverAt(event->pos()); server && event->modifiers() == Qt::NoModifier) {
+        emit subjectChosen(ServerRef{*server});
+    } else {
+        chooseRow(indexAt(event->pos()).row());
+    }
+}
+
+void DataTable::paintEvent(QPaintEvent* event) {
+    QTableView::paintEvent(event);
+    if (model_->rowCount() > 0) return;
+    QPainter painter(viewport());
+    painter.setPen(colorOf(ColorRole::kMutedText));
+    painter.drawText(viewport()->rect().adjusted(16, 0, -16, 0), Qt::AlignCenter | Qt::TextWordWrap, placeholder_);
+}
+
+void DataTable::resizeEvent(QResizeEvent* event) {
+    QTableView::resizeEvent(event);
+    fitColumns();
+}
+
+}  // namespace henge

@@ -1,0 +1,70 @@
+#include "ui/window/BannerStack.h"
+
+#include <QProgressBar>
+
+#include "core/base/Units.h"
+#include "ui/base/Commands.h"
+#include "ui/base/Sources.h"
+#include "ui/base/Wording.h"
+#include "ui/models/ClusterCells.h"
+#include "ui/window/StatusLine.h"
+
+namespace henge {
+
+BannerStack::BannerStack(const PageContext& context) : context_(context), progress_(new QProgressBar) {
+    QVBoxLayout* column = makeColumn(8);
+    setLayout(column);
+    for (Banner* banner : {stale_, failedLoads_, sample_, fault_}) column->addWidget(banner);
+    progress_->setTextVisible(false);
+    progress_->setFixedWidth(160);
+    sample_->addTool(progress_);
+
+    const auto addButton = [this](Banner* banner, const QString& text, auto action) {
+        QPushButton* button = makeButton(text, {}, "chip");
+        connect(button, &QPushButton::clicked, this, action);
+        banner->addTool(button);
+    };
+    addButton(sample_, "Cancel", [this] { context_.sources.cancelSample(); });
+    addButton(failedLoads_, "Show the queue", [this] { emit context_.commands.pageWanted("queues"); });
+    addButton(failedLoads_, "Clear", [this] {
+        if (const auto node = context_.sources.embedded()) node->clearFailures();
+    });
+    addButton(fault_, "Dismiss", [this] { fault_->hide(); });
+    connect(&context_.sources, &Sources::faultOccurred, this,
+            [this](const QString& problem) { fault_->showMessage(Tone::kBad, problem); });
+}
+
+void BannerStack::poll(const QString& pageName) {
+    const Sources& sources = context_.sources;
+    const auto snapshot = sources.snapshot();
+    if (const Freshness* stale = stalestPart(*snapshot)) {
+        stale_->showMessage(Tone::kWarning, "Some of this is " + toQt(formatAge(now() - stale->asOf)) + " old. " +
+                                                sentence(stale->problem) + " Henge keeps trying.");
+    } else {
+        stale_->hide();
+    }
+
+    // Those two pages tell of failures themselves.
+    const bool tellsOfFailures = sources.isEmbeddedShown() && pageName != "queues" && pageName != "overview";
+    if (const int64_t numFailed = tellsOfFailures ? countQueue(*snapshot).numFailed : 0; numFailed > 0) {
+        const auto first = std::ranges::find(*snapshot->queue, QueueEntry::Stage::kFailed, &QueueEntry::stage);
+        failedLoads_->showMessage(Tone::kBad,
+                                  toQt(countOf(numFailed, "load")) + " failed. " + sentence(first->failure));
+    } else {
+        failedLoads_->hide();
+    }
+
+    if (sources.isWritingSample()) {
+        const auto [numDone, numTotal] = sources.sampleProgress();
+        progress_->setMaximum(std::max(numTotal, 1));
+        progress_->setValue(numDone);
+        sample_->showMessage(Tone::kBusy,
+                             numTotal > 0 ? QString("Making sample data: %1 of %2 segments").arg(numDone).arg(numTotal)
+                                          : "Making sample data…");
+    } else {
+        sample_->hide();
+    }
+    setVisible(!stale_->isHidden() || !failedLoads_->isHidden() || !sample_->isHidden() || !fault_->isHidden());
+}
+
+}  // namespace henge

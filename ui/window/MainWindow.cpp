@@ -1,0 +1,183 @@
+#include "ui/window/MainWindow.h"
+
+#include <QDropEvent>
+#include <QMimeData>
+#include <QSettings>
+#include <QShortcut>
+#include <QSplitter>
+#include <QStackedWidget>
+
+#include "ui/caches/CachesPage.h"
+#include "ui/latency/LatencyPage.h"
+#include "ui/overview/OverviewPage.h"
+#include "ui/query/QueryPage.h"
+#include "ui/queues/QueuesPage.h"
+#include "ui/segments/SegmentsPage.h"
+#include "ui/servers/ServersPage.h"
+#include "ui/window/BannerStack.h"
+#include "ui/window/DetailsPanel.h"
+#include "ui/window/Dialogs.h"
+#include "ui/window/Sidebar.h"
+#include "ui/window/StatusLine.h"
+
+namespace henge {
+
+namespace {
+
+constexpr int kPollMillis = 100;
+
+std::vector<Path> localPathsOf(const QMimeData& data) {
+    std::vector<Path> paths;
+    for (const QUrl& url : data.urls()) {
+        if (url.isLocalFile()) paths.emplace_back(url.toLocalFile().toStdString());
+    }
+    return paths;
+}
+
+}  // namespace
+
+QStringList MainWindow::pageNames() {
+    return {"overview", "servers", "segments", "queues", "caches", "latency", "query"};
+}
+
+MainWindow::MainWindow(SourceOptions options) : sources_(std::move(options)), pages_(new QStackedWidget) {
+    const PageContext context{sources_, commands_};
+    const std::vector<Page*> pages{new OverviewPage(context), new ServersPage(context), new SegmentsPage(context),
+                                   new QueuesPage(context),   new CachesPage(context),  new LatencyPage(context),
+                                   new QueryPage(context)};
+    for (Page* page : pages) pages_->addWidget(page);
+
+    QAction* darkTheme = commands_.add("Dark theme");
+    darkTheme->setCheckable(true);
+    darkTheme->setChecked(currentTheme() == Theme::kDark);
+    connect(darkTheme, &QAction::toggled, this, [](bool isDark) {
+        applyTheme(isDark ? Theme::kDark : Theme::kLight);
+        QSettings().setValue("theme", isDark ? "dark" : "light");
+    });
+    sidebar_ = new Sidebar(context, pages, darkTheme);
+    banners_ = new BannerStack(context);
+    details_ = new DetailsPanel(context);
+    status_ = new StatusLine(context);
+
+    QVBoxLayout* middle = makeColumn();
+    middle->setContentsMargins(20, 16, 20, 16);
+    middle->addWidget(banners_);
+    middle->addWidget(pages_, 1);
+    // Or the widest page would decide how far the others give way to the details.
+    pages_->setMinimumWidth(kLeastSize.width() * 2 / 5);
+    auto* splitter = new QSplitter;
+    splitter->setObjectName("detailsSplitter");
+    splitter->setChildrenCollapsible(false);
+    splitter->setHandleWidth(1);
+    splitter->addWidget(wrapLayout(middle));
+    splitter->addWidget(details_);
+    splitter->setStretchFactor(0, 1);
+    QHBoxLayout* row = makeRow(0);
+    row->addWidget(sidebar_);
+    row->addWidget(splitter, 1);
+    setCentralWidget(wrapLayout(row));
+    setStatusBar(status_);
+
+    dropHint_ = makeLabel("Drop to load into the embedded node", "title");
+    dropHint_->setObjectName("dropHint");
+    dropHint_->setAlignment(Qt::AlignCenter);
+    dropHint_->setParent(this);
+    dropHint_->hide();
+
+    setAcceptDrops(true);
+    setMinimumSize(kLeastSize);
+    resize(1320, 840);
+    connectCommands();
+    showPage(pageNames().front());
+    startTimer(kPollMillis);
+}
+
+MainWindow::~MainWindow() {
+    // They refer to members, which would be gone when Qt came to delete them.
+    delete takeCentralWidget();
+    delete status_;
+}
+
+void MainWindow::connectCommands() {
+    const auto on = [this](QAction* action, auto handler) { connect(action, &QAction::triggered, this, handler); };
+    on(commands_.loadSample, [this] { sources_.loadSample(); });
+    on(commands_.loadFiles, [this] { askForFiles(sources_, this); });
+    on(commands_.loadFolder, [this] { askForFolder(sources_, this); });
+    on(commands_.writeQuery, [this] { showPage("query"); });
+    for (QAction* action : {commands_.connectToCluster, commands_.changeAddress})
+        on(action, [this] { askForCluster(sources_, this); });
+    for (QAction* action : {commands_.showEmbedded, commands_.reopenEmbedded})
+        on(action, [this] { sources_.showEmbedded(); });
+    commands_.loadFiles->setShortcut(QKeySequence::Open);
+    commands_.loadFolder->setShortcut(QKeySequence("Ctrl+Shift+O"));
+    addActions({commands_.loadFiles, commands_.loadFolder});
+    new QShortcut(QKeySequence("Ctrl+Q"), this, this, &QWidget::close);
+
+    connect(&commands_, &Commands::pageWanted, this, &MainWindow::showPage);
+    connect(&commands_, &Commands::detailsWanted, details_, &DetailsPanel::showSubject);
+    connect(&commands_, &Commands::dropWanted, this,
+            [this](const std::vector<SegmentId>& segments) { askToDrop(sources_, segments, this); });
+    connect(&sources_, &Sources::switched, details_, [this] {
+        details_->showSubject({});
+        poll();
+    });
+}
+
+void MainWindow::showPage(const QString& name) {
+    const auto index = static_cast<int>(pageNames().indexOf(name));
+    if (index != pages_->currentIndex()) details_->showSubject({});
+    pages_->setCurrentIndex(index);
+    sidebar_->markPage(index);
+    currentPage().setFocus();
+    poll();
+}
+
+Page& MainWindow::currentPage() const { return *static_cast<Page*>(pages_->currentWidget()); }
+
+void MainWindow::poll() {
+    setWindowTitle(sources_.title() + " – Henge");
+    currentPage().poll();
+    banners_->poll(currentPage().objectName());
+    details_->poll();
+    status_->poll();
+}
+
+void MainWindow::timerEvent(QTimerEvent*) { poll(); }
+
+void MainWindow::keepLayoutInSettings() {
+    keepsLayout_ = true;
+    const QSettings settings;
+    restoreGeometry(settings.value("geometry").toByteArray());
+    for (QSplitter* splitter : findChildren<QSplitter*>())
+        splitter->restoreState(settings.value(splitter->objectName()).toByteArray());
+}
+
+void MainWindow::closeEvent(QCloseEvent*) {
+    if (!keepsLayout_) return;
+    QSettings settings;
+    settings.setValue("geometry", saveGeometry());
+    for (const QSplitter* splitter : centralWidget()->findChildren<QSplitter*>())
+        settings.setValue(splitter->objectName(), splitter->saveState());
+}
+
+void MainWindow::dragEnterEvent(QDragEnterEvent* event) {
+    if (localPathsOf(*event->mimeData()).empty()) return;
+    // Never a move, after which a file manager would delete the files.
+    event->setDropAction(Qt::CopyAction);
+    event->accept();
+    dropHint_->setGeometry(centralWidget()->geometry().adjusted(sidebar_->width() + kGap, kGap, -kGap, -kGap));
+    dropHint_->raise();
+    dropHint_->show();
+}
+
+void MainWindow::dragLeaveEvent(QDragLeaveEvent*) { dropHint_->hide(); }
+
+void MainWindow::dropEvent(QDropEvent* event) {
+    dropHint_->hide();
+    event->setDropAction(Qt::CopyAction);
+    event->accept();
+    sources_.loadFiles(localPathsOf(*event->mimeData()));
+    if (currentPage().objectName() != "queues") showPage("segments");
+}
+
+}  // namespace henge

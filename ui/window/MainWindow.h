@@ -1,0 +1,61 @@
+#pragma once
+
+#include <QMainWindow>
+
+#include "ui/base/Commands.h"
+#include "ui/base/Sources.h"
+
+class QLabel;
+class QStackedWidget;
+
+namespace henge {
+
+class BannerStack;
+class DetailsPanel;
+class Page;
+class Sidebar;
+class StatusLine;
+
+/// Hosts the pages, and wires the commands to what carries them out.
+class MainWindow final : public QMainWindow {
+public:
+    static constexpr QSize kLeastSize{1000, 640};
+
+    /// It opens no source; the caller shows the embedded node or connects to a cluster.
+    explicit MainWindow(SourceOptions options);
+    ~MainWindow() override;
+
+    static QStringList pageNames();
+
+    Sources& sources() { return sources_; }
+    void showPage(const QString& name);
+    Page& currentPage() const;
+
+    /// Brings all that is visible up to date. A timer calls it ten times a second.
+    void poll();
+
+    /// Takes the geometry and the splitters from the settings, and saves them there on closing.
+    void keepLayoutInSettings();
+
+protected:
+    void timerEvent(QTimerEvent* event) override;
+    void closeEvent(QCloseEvent* event) override;
+    void dragEnterEvent(QDragEnterEvent* event) override;
+    void dragLeaveEvent(QDragLeaveEvent* event) override;
+    void dropEvent(QDropEvent* event) override;
+
+private:
+    void connectCommands();
+
+    Sources sources_;
+    Commands commands_;
+    QStackedWidget* pages_;
+    Sidebar* sidebar_;
+    BannerStack* banners_;
+    DetailsPanel* details_;
+    StatusLine* status_;
+    QLabel* dropHint_;
+    bool keepsLayout_ = false;
+};
+
+}  // namespace henge

@@ -1,0 +1,77 @@
+#include "ui/window/Sidebar.h"
+
+#include <QButtonGroup>
+#include <QMenu>
+
+#include "ui/base/Commands.h"
+#include "ui/base/Sources.h"
+#include "ui/base/Wording.h"
+#include "ui/widgets/Controls.h"
+
+namespace henge {
+
+Sidebar::Sidebar(const PageContext& context, const std::vector<Page*>& pages, QAction* darkTheme)
+    : context_(context), source_(makeButton({}, {}, "menu")), pageButtons_(new QButtonGroup(this)) {
+    setObjectName("sidebar");
+    setFixedWidth(fontMetrics().height() * 13);
+    QVBoxLayout* column = makeColumn(2);
+    column->setContentsMargins(kGap, 16, kGap, kGap);
+    setLayout(column);
+
+    QHBoxLayout* brand = makeRow(10);
+    brand->setContentsMargins(6, 3, 0, 16);
+    brand->addWidget(new IconView(28, themedIcon("henge")));
+    brand->addWidget(makeLabel("Henge", "subtitle"), 1);
+    column->addLayout(brand);
+
+    auto* menu = new QMenu(this);
+    source_->setObjectName("sourceSwitcher");
+    source_->setIconSize({22, 17});
+    source_->setMenu(menu);
+    column->addWidget(source_);
+    column->addSpacing(kGap);
+
+    for (int index = 0; index < std::ssize(pages); ++index) {
+        const QString name = pages[index]->objectName();
+        QPushButton* button = makeButton(pages[index]->windowTitle(), name, "page");
+        button->setIconSize({24, 18});
+        button->setCheckable(true);
+        button->setShortcut(QKeySequence(QString("Ctrl+%1").arg(index + 1)));
+        button->setToolTip(button->shortcut().toString(QKeySequence::NativeText));
+        connect(button, &QPushButton::clicked, this, [this, name] { emit context_.commands.pageWanted(name); });
+        pageButtons_->addButton(button, index);
+        column->addWidget(button);
+    }
+    column->addStretch();
+    QHBoxLayout* foot = makeRow();
+    foot->setContentsMargins(6, 0, 0, 0);
+    foot->addWidget(new Switch(darkTheme), 0, Qt::AlignLeft);
+    column->addLayout(foot);
+
+    connect(menu, &QMenu::aboutToShow, this, [this, menu] { fillMenu(*menu); });
+    connect(&context_.sources, &Sources::switched, this, &Sidebar::refreshSource);
+    refreshSource();
+}
+
+void Sidebar::markPage(int index) { pageButtons_->button(index)->setChecked(true); }
+
+void Sidebar::refreshSource() {
+    const QString title = context_.sources.title();
+    source_->setText(plainCaption(fontMetrics().elidedText(title, Qt::ElideMiddle, minimumWidth() - 90)));
+    source_->setToolTip(plainToolTip("Showing " + title + ". Click for another source."));
+    source_->setIcon(themedIcon(context_.sources.isEmbeddedShown() ? "node" : "cluster", ColorRole::kAccent));
+}
+
+void Sidebar::fillMenu(QMenu& menu) {
+    Sources* sources = &context_.sources;
+    menu.clear();
+    menu.addAction(themedIcon("node"), "Embedded node", sources, &Sources::showEmbedded);
+    if (sources->cluster())
+        menu.addAction(themedIcon("cluster"), plainCaption(toQt(sources->cluster()->title())), sources,
+                       &Sources::showCluster);
+    menu.addSeparator();
+    menu.addAction(context_.commands.connectToCluster);
+    if (sources->cluster()) menu.addAction(themedIcon("close"), "Disconnect", sources, &Sources::disconnectCluster);
+}
+
+}  // namespace henge

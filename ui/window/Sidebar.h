@@ -1,0 +1,30 @@
+#pragma once
+
+#include <QFrame>
+
+#include "ui/base/Page.h"
+
+class QButtonGroup;
+class QMenu;
+class QPushButton;
+
+namespace henge {
+
+/// The source switcher, the pages and the theme switch.
+class Sidebar final : public QFrame {
+public:
+    /// `darkTheme` is checkable.
+    Sidebar(const PageContext& context, const std::vector<Page*>& pages, QAction* darkTheme);
+
+    void markPage(int index);
+
+private:
+    void refreshSource();
+    void fillMenu(QMenu& menu);
+
+    PageContext context_;
+    QPushButton* source_;
+    QButtonGroup* pageButtons_;
+};
+
+}  // namespace henge

@@ -1,0 +1,66 @@
+#include "ui/window/StatusLine.h"
+
+#include "core/base/Units.h"
+#include "ui/base/Commands.h"
+#include "ui/base/Sources.h"
+#include "ui/base/Wording.h"
+#include "ui/models/ClusterCells.h"
+
+namespace henge {
+
+namespace {
+
+std::pair<Tone, QString> stateOf(const Sources& sources, const ClusterSnapshot& snapshot) {
+    if (!sources.connection())
+        return sources.openingProblem().empty() ? std::pair{Tone::kBusy, "Opening…"}
+                                                : std::pair{Tone::kBad, "Could not be opened"};
+    if (snapshot.serverList.state == Freshness::State::kLoading) return {Tone::kBusy, "Connecting…"};
+    if (!snapshot.serverList.hasData()) return {Tone::kWarning, "Not connected; trying again"};
+    if (const Freshness* stale = stalestPart(snapshot))
+        return {Tone::kWarning, "Some data is " + toQt(formatAge(now() - stale->asOf)) + " old"};
+    if (!snapshot.isSettled()) return {Tone::kBusy, "Reading…"};
+    const bool isWhole = snapshot.usedSegments.hasData() && snapshot.loadQueues.hasData() && snapshot.knowsAllCopies();
+    return isWhole ? std::pair{Tone::kGood, "Live"} : std::pair{Tone::kWarning, "Live, with parts unknown"};
+}
+
+}  // namespace
+
+const Freshness* stalestPart(const ClusterSnapshot& snapshot) {
+    const Freshness* stalest = nullptr;
+    const auto consider = [&](const Freshness& part) {
+        if (part.state == Freshness::State::kStale && (!stalest || part.asOf < stalest->asOf)) stalest = &part;
+    };
+    for (const Freshness* part : {&snapshot.serverList, &snapshot.usedSegments, &snapshot.loadQueues}) consider(*part);
+    for (const ServerState& server : snapshot.servers) consider(server.inventory);
+    return stalest;
+}
+
+StatusLine::StatusLine(const PageContext& context) : context_(context) {
+    setSizeGripEnabled(false);
+    QHBoxLayout* row = makeRow(6);
+    row->setContentsMargins(kGap, 0, kGap, 1);
+    row->addStrut(22);
+    row->addWidget(icon_);
+    row->addWidget(connection_, 1);
+    row->addWidget(work_);
+    row->addWidget(stopRepeat_);
+    addPermanentWidget(wrapLayout(row), 1);
+    connect(stopRepeat_, &QPushButton::clicked, this, [this] { context_.commands.repeatQuery->setChecked(false); });
+}
+
+void StatusLine::poll() {
+    const Sources& sources = context_.sources;
+    const auto snapshot = sources.snapshot();
+    const auto [tone, state] = stateOf(sources, *snapshot);
+    if (std::exchange(tone_, tone) != tone) icon_->setIcon(toneIcon(tone));
+    connection_->setText(
+        (sources.isEmbeddedShown() ? sources.title() : "ZooKeeper " + sources.title() + "  ·  Read-only") + "  ·  " +
+        state);
+    const bool isRepeating = context_.commands.repeatQuery->isChecked();
+    stopRepeat_->setVisible(isRepeating);
+    const QString queued =
+        snapshot->queue->empty() ? QString() : toQt(formatCount(std::ssize(*snapshot->queue))) + " in the queues";
+    work_->setText(isRepeating ? "Repeating a query every second" : queued);
+}
+
+}  // namespace henge

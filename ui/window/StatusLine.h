@@ -1,0 +1,28 @@
+#pragma once
+
+#include <QStatusBar>
+
+#include "ui/base/Page.h"
+#include "ui/widgets/Controls.h"
+
+namespace henge {
+
+/// The connection, the age of its data, and what goes on out of sight.
+class StatusLine final : public QStatusBar {
+public:
+    explicit StatusLine(const PageContext& context);
+    void poll();
+
+private:
+    PageContext context_;
+    IconView* icon_ = new IconView(14);
+    ElidedLabel* connection_ = new ElidedLabel("muted");
+    QLabel* work_ = makeLabel({}, "muted");
+    QPushButton* stopRepeat_ = makeButton("Stop", {}, "link");
+    std::optional<Tone> tone_;
+};
+
+/// Of the parts that were read once and cannot be read now, the one that has been so longest. Null if there is none.
+const Freshness* stalestPart(const ClusterSnapshot& snapshot);
+
+}  // namespace henge
