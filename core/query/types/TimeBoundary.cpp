@@ -1,0 +1,48 @@
+#include "core/query/TypeNames.h"
+#include "core/query/group/GroupScan.h"
+#include "core/query/types/QueryParsers.h"
+
+namespace henge {
+
+namespace {
+
+class TimeBoundary final : public Query {
+public:
+    explicit TimeBoundary(const Json& json) : Query(json) {
+        if (json.has("filter")) grouping_.filter = parseFilter(json["filter"]);
+        const std::string bound = json.optionalText("bound").value_or("");
+        const auto add = [&](const char* name, const char* type) {
+            grouping_.aggregators.push_back(
+                parseAggregator(Json::Object{{"type", type}, {"name", name}, {"fieldName", kTimeColumn}}));
+        };
+        if (bound != "maxTime") add("minTime", "longMin");
+        if (bound != "minTime") add("maxTime", "longMax");
+    }
+
+    void run(std::span<const SegmentSlice> slices, const Execution& execution, ValueWriter& writer) const override {
+        const PartialResult result = groupSlices(grouping_, slices, execution).groups;
+        if (result.size() == 0) return;
+        const auto writeBound = [&](std::string_view key, size_t index) {
+            writer.key(key);
+            scope().context.writeTime(writer, std::get<int64_t>(result.states[index]->finalValue(0)));
+        };
+        writer.beginObject();
+        writeBound("timestamp", 0);
+        writer.key("result");
+        writer.beginObject();
+        for (size_t i = 0; i < result.states.size(); ++i) writeBound(grouping_.aggregators[i].name, i);
+        writer.endObject();
+        writer.endObject();
+    }
+
+private:
+    Grouping grouping_;
+};
+
+}  // namespace
+
+std::unique_ptr<Query> parseTimeBoundary(const Json& json, QueryDialect) {
+    return std::make_unique<TimeBoundary>(json);
+}
+
+}  // namespace henge
