@@ -2,6 +2,8 @@ add_library(core_operations STATIC
     ClusterConnection.cpp
     ClusterHealth.cpp
     Connection.cpp
+    EmbeddedConnection.cpp
+    QueryFiles.cpp
     QueryLog.cpp
     ResultTable.cpp)
-target_link_libraries(core_operations PUBLIC core_model PRIVATE core_monitor)
+target_link_libraries(core_operations PUBLIC core_model PRIVATE core_monitor core_node)

@@ -1,0 +1,158 @@
+#include "core/operations/EmbeddedConnection.h"
+
+#include <future>
+
+#include "core/base/EventLoop.h"
+#include "core/monitor/SnapshotStore.h"
+#include "core/node/Endpoints.h"
+#include "core/node/HistoricalNode.h"
+
+namespace henge {
+
+namespace {
+
+constexpr int64_t kDefaultMaxCacheBytes = int64_t{10} << 30;
+constexpr Millis kMillisBetweenQueueListings = 20;
+constexpr std::string_view kMaxSizeKey = "druid.server.maxSize";
+
+Path settingsFile(const Path& folder) { return folder / "embedded.properties"; }
+
+NodeSettings nodeSettings(const EmbeddedOptions& options) {
+    Properties saved;
+    if (std::filesystem::exists(settingsFile(options.folder))) saved.parse(readFile(settingsFile(options.folder)));
+    return {.cacheFolder = options.folder / "segment-cache",
+            .maxCacheBytes = options.maxCacheBytes.value_or(saved.bytesOr(kMaxSizeKey, kDefaultMaxCacheBytes)),
+            .isReadOnly = options.isReadOnly,
+            .port = options.port.value_or(0)};
+}
+
+}  // namespace
+
+struct EmbeddedConnection::State {
+    explicit State(const EmbeddedOptions& options) : folder(options.folder) {
+        const auto onSegmentChange = [this](const SegmentChange& change) {
+            store.post(InventoryChanged{name, change.action, change.segment.summary()});
+        };
+        node.emplace(nodeSettings(options), NodeListeners{onSegmentChange, [this] { listQueueSoon(); }});
+        listServer();
+        InventoryListed inventory{name};
+        for (const SegmentChange& change : node->served().listAll().changes) {
+            inventory.segments.push_back(change.segment.summary());
+        }
+        store.post(std::move(inventory));
+        store.post(QueuesListed{});
+        store.flush();
+        if (options.port) server = orThrow(serveNode(*node));
+    }
+
+    ~State() { loop.stop(); }
+
+    void listServer() {
+        const Server self{
+            .name = name, .tier = Name("_default_tier"), .maxBytes = node->cache().maxBytes(), .startedAt = startedAt};
+        store.post(ServersListed{{self}});
+    }
+
+    void listQueue() {
+        isQueueListingDue = false;
+        std::vector<QueueEntry> entries = node->queue().entries();
+        for (QueueEntry& entry : entries) entry.server = name;
+        store.post(QueuesListed{std::move(entries)});
+    }
+
+    /// Progress changes far more often than anyone can look.
+    void listQueueSoon() {
+        if (!isQueueListingDue.exchange(true)) loop.postAfter(kMillisBetweenQueueListings, [this] { listQueue(); });
+    }
+
+    const Path folder;
+    const Name name{"embedded"};
+    const Millis startedAt = now();
+    SnapshotStore store{MetadataStore::kNone};
+    std::atomic<bool> isQueueListingDue = false;
+    EventLoop loop;
+    std::optional<HistoricalNode> node;
+    std::unique_ptr<HttpServer> server;
+};
+
+Result<std::unique_ptr<EmbeddedConnection>> EmbeddedConnection::open(const EmbeddedOptions& options) {
+    return attempt(
+        [&] { return std::unique_ptr<EmbeddedConnection>(new EmbeddedConnection(std::make_unique<State>(options))); });
+}
+
+EmbeddedConnection::EmbeddedConnection(std::unique_ptr<State> state) : state_(std::move(state)) {}
+
+EmbeddedConnection::~EmbeddedConnection() = default;
+
+std::string EmbeddedConnection::title() const { return "Embedded node"; }
+
+std::shared_ptr<const ClusterSnapshot> EmbeddedConnection::snapshot() const { return state_->store.latest(); }
+
+Result<std::vector<ColumnSummary>> EmbeddedConnection::columnsOf(Name dataSource, const std::stop_token&) {
+    return attempt([&] {
+        const auto segment = state_->node->served().newest(dataSource.str());
+        if (!segment) fail(ErrorCode::kUnavailable, "No segment of the datasource \"{}\" is loaded.", dataSource.str());
+        const auto reader = segment->open();
+        std::vector<ColumnSummary> columns;
+        for (const auto* names : {&reader->dimensions(), &reader->metrics()}) {
+            for (const std::string& name : *names) columns.push_back({name, reader->declaredTypeOf(name).value_or("")});
+        }
+        return columns;
+    });
+}
+
+void EmbeddedConnection::loadFiles(const std::vector<Path>& paths) {
+    for (const Path& path : paths) state_->node->loadAllAt(path);
+}
+
+void EmbeddedConnection::load(const std::vector<SegmentDescriptor>& segments) {
+    for (const SegmentDescriptor& segment : segments) state_->node->load({segment});
+}
+
+void EmbeddedConnection::drop(const std::vector<SegmentId>& segments) {
+    for (const SegmentId& id : segments) state_->node->drop(id);
+}
+
+void EmbeddedConnection::retryFailures() { state_->node->queue().retryFailures(); }
+
+void EmbeddedConnection::clearFailures() { state_->node->queue().clearFailures(); }
+
+void EmbeddedConnection::waitUntilIdle() {
+    state_->node->queue().waitUntilIdle();
+    std::promise<void> listed;
+    state_->loop.post([&] {
+        state_->listQueue();
+        listed.set_value();
+    });
+    listed.get_future().wait();
+    state_->store.flush();
+}
+
+MemoryUse EmbeddedConnection::memoryUse() const {
+    const ReaderPool& readers = state_->node->readers();
+    const HotBudget::Use hot = readers.budget().use();
+    return {readers.numMappedBytes(), hot.numBytes, hot.maxBytes, hot.numHits, hot.numMisses};
+}
+
+Path EmbeddedConnection::cacheFolder() const { return state_->node->cache().folder(); }
+
+Result<> EmbeddedConnection::setMaxCacheBytes(int64_t maxBytes) {
+    return attempt([&] {
+        if (maxBytes < 0) fail(ErrorCode::kInvalidInput, "The cache's size limit cannot be negative.");
+        writeFile(settingsFile(state_->folder), fmt::format("{}={}\n", kMaxSizeKey, maxBytes));
+        state_->node->cache().setMaxBytes(maxBytes);
+        state_->listServer();
+    });
+}
+
+Result<std::string> EmbeddedConnection::answer(const Json& query, const QueryTarget&, const std::stop_token& stop) {
+    auto result = state_->node->query(query, QueryDialect::kConsole, [&] { return stop.stop_requested(); });
+    if (!result) return tl::make_unexpected(result.error());
+    if (!result->missing.empty()) {
+        return failed(ErrorCode::kUnavailable, "The query lists a segment that is not loaded: {}.",
+                      result->missing[0].toJson().dump());
+    }
+    return std::move(result->json);
+}
+
+}  // namespace henge
