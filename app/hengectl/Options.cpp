@@ -11,7 +11,9 @@ std::optional<Name> Options::dataSourceName() const {
 
 std::unique_ptr<Connection> Options::connect(const WatchScope& scope) const {
     if (zooKeeper) return orThrow(readCluster({*zooKeeper, basePath}, scope));
-    fail(ErrorCode::kUnsupported, "Name a cluster with --zk.");
+    auto node = orThrow(EmbeddedConnection::open({.folder = userDataFolder(), .isReadOnly = true}));
+    node->waitUntilIdle();
+    return node;
 }
 
 }  // namespace henge

@@ -1,4 +1,6 @@
 #include <algorithm>
+#include <iostream>
+#include <iterator>
 #include <thread>
 
 #include "app/hengectl/Commands.h"
@@ -39,7 +41,8 @@ QueryTarget chooseTarget(const Connection& connection, const Options& options) {
 }
 
 Result<QueryAnswer> answerOf(const std::string& text, const Options& options) {
-    if (!options.segmentPaths.empty()) fail(ErrorCode::kUnsupported, "Name a cluster with --zk.");
+    if (!options.segmentPaths.empty())
+        return queryFiles({options.segmentPaths.begin(), options.segmentPaths.end()}, text);
     parseTypedJson(text);  // A typing error need not wait for a connection.
     const std::stop_token stop = options.zooKeeper ? stopOnSignal() : std::stop_token();
     const auto connection = options.connect(WatchScope::serversOnly());
@@ -68,7 +71,8 @@ void printTable(const ResultTable& result) {
 }  // namespace
 
 ExitCode showQueryAnswer(const Options& options) {
-    const std::string text = readFile(options.queryFile == "-" ? "/dev/stdin" : options.queryFile);
+    const std::string text = options.queryFile == "-" ? std::string(std::istreambuf_iterator<char>(std::cin), {})
+                                                      : readFile(options.queryFile);
     const QueryAnswer answer = orThrow(answerOf(text, options));
     if (options.isJson) {
         print(trimmed(answer.json));

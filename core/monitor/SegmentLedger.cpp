@@ -9,7 +9,9 @@ namespace henge {
 namespace {
 
 void tally(absl::btree_map<Millis, int32_t>& counts, Millis time, int sign) {
-    if ((counts[time] += sign) == 0) counts.erase(time);
+    const auto entry = counts.try_emplace(time).first;
+    entry->second += sign;
+    if (entry->second == 0) counts.erase(entry);
 }
 
 SegmentRow newRow(const SegmentSummary& segment, Millis time) {

@@ -31,7 +31,7 @@ public:
 
     /// A callback for any thread, which passes its argument to `handle` on the loop.
     template <class Handle>
-    auto onLoop(Handle handle) const {
+    auto onLoop(const Handle& handle) const {
         return [&loop = loop_, stop = token(), handle](auto value) {
             loop.post([stop, handle, value = std::move(value)]() mutable {
                 if (!stop.stop_requested()) handle(std::move(value));

@@ -5,6 +5,8 @@
 
 #include "core/base/JsonParser.h"
 #include "core/base/Platform.h"
+#include "core/demo/SampleData.h"
+#include "core/operations/EmbeddedConnection.h"
 #include "tests/support/FakeDruid.h"
 
 namespace henge {
@@ -73,6 +75,54 @@ TEST_F(Hengectl, RefusesBadInputInOneLine) {
     expectRefusal("query -", "line 1, column 2", "{x}");
     expectRefusal("query --zk 127.0.0.1:1 --segment a -", "not both");
     expectRefusal("query --segment a b -", "not expected");
+}
+
+/// Two days of sample data in "deep".
+class HengectlOnFiles : public Hengectl {
+protected:
+    HengectlOnFiles() {
+        const SampleOptions options{.until = parseTime("2024-01-03"), .numDays = 2, .numRowsPerDay = 500};
+        orThrow(writeSampleData(folder.path() / "deep", options, {}, [&](const SegmentDescriptor& segment, int, int) {
+            if (segment.id().dataSource.str() == "orders") orders.push_back(segment);
+        }));
+    }
+
+    std::string segmentOption(size_t index) const {
+        return " --segment " + orders.at(index).json()["loadSpec"].text("path");
+    }
+
+    int64_t countRows(const std::string& options) {
+        const Outcome outcome = run("query --json" + options + " -", query);
+        EXPECT_EQ(outcome.code, 0) << outcome.errors;
+        return outcome.json().asArray().at(0)["result"].integer("rows");
+    }
+
+    const std::string query = R"({"queryType":"timeseries","dataSource":"orders","intervals":["2024/2025"],
+                                  "granularity":"all","aggregations":[{"type":"count","name":"rows"}]})";
+    std::vector<SegmentDescriptor> orders;
+};
+
+TEST_F(HengectlOnFiles, QueriesSegmentsWithNoServer) {
+    const int64_t numRows = countRows(segmentOption(0));
+    EXPECT_GT(numRows, 0);
+    EXPECT_EQ(countRows(segmentOption(0) + segmentOption(1)), numRows + countRows(segmentOption(1)));
+    EXPECT_THAT(run("query -" + segmentOption(0), query).output, testing::EndsWith(fmt::format("  {}\n", numRows)));
+    expectRefusal("query --segment input -", "input", query);
+    expectRefusal("query -" + segmentOption(0), "nonsense", R"({"queryType":"nonsense","dataSource":"orders"})");
+}
+
+TEST_F(HengectlOnFiles, ShowsTheEmbeddedCacheWhileAWindowHoldsIt) {
+    EXPECT_EQ(run("segments --json").output, "[]\n");
+    EXPECT_FALSE(std::filesystem::exists(folder.path() / "henge"));
+
+    const auto node = orThrow(EmbeddedConnection::open({.folder = folder.path() / "henge"}));
+    node->load({orders.at(0)});
+    node->waitUntilIdle();
+    const Json row = run("segments --json").json().asArray().at(0);
+    EXPECT_EQ(row.text("id"), orders[0].id().str());
+    EXPECT_THAT(row.list("servers"), ElementsAre(Json("embedded")));
+    EXPECT_EQ(run("status").code, 0);
+    EXPECT_EQ(countRows(""), countRows(segmentOption(0)));
 }
 
 TEST_F(HengectlOnACluster, ListsSegments) {
