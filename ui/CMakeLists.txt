@@ -35,6 +35,7 @@ add_library(ui STATIC
     widgets/DataTable.cpp
     widgets/EmptyState.cpp
     widgets/FormDialog.cpp
+    widgets/TableHeader.cpp
     window/BannerStack.cpp
     window/DetailsPanel.cpp
     window/Dialogs.cpp

@@ -35,6 +35,7 @@ public:
 private:
     double getTickStep(const QCPRange& range) override {
         if (unit_ == Unit::kBytes) return std::exp2(std::max(0.0, std::ceil(std::log2(range.size() / 4.5))));
+        if (unit_ == Unit::kShare) return 0.25;
         const double step = QCPAxisTicker::getTickStep(range);
         return unit_ == Unit::kCount ? std::ceil(step) : step;
     }
@@ -79,17 +80,33 @@ QColor withAlpha(QColor color, int alpha) {
     return color;
 }
 
+QCPScatterStyle dotsOf(const QColor& color, double size) {
+    return {QCPScatterStyle::ssCircle, QPen(Qt::NoPen), QBrush(color), size};
+}
+
+/// One with no neighbour to draw a line to.
+bool hasLonePoint(const Series& series) {
+    const auto isGap = [&](size_t index) {
+        return index >= series.points.size() || std::isnan(series.points[index].value);
+    };
+    for (size_t index = 0; index < series.points.size(); ++index) {
+        if (!isGap(index) && (index == 0 || isGap(index - 1)) && isGap(index + 1)) return true;
+    }
+    return false;
+}
+
 /// From zero, with some air above.
 QCPRange valueRange(const ChartData& data) {
-    if (data.unit == Unit::kShare) return {0, 1.05};
+    if (data.unit == Unit::kShare) return {-0.04, 1.06};
     QCPRange range;
     for (const Series& series : data.series) {
         for (const Series::Point& point : series.points) {
             if (std::isfinite(point.value)) range.expand(point.value);
         }
     }
-    if (range.size() == 0) return {0, data.unit == Unit::kBytes ? 4400.0 : 4.3};
-    return {range.lower * 1.1, range.upper * 1.12};
+    if (range.size() == 0) range.upper = data.unit == Unit::kBytes ? 4096 : 4;
+    // A line at zero would lose half its width.
+    return {range.lower < 0 ? range.lower * 1.1 : -range.upper / 150, range.upper * 1.12};
 }
 
 Interval timeRange(const ChartData& data) {
@@ -99,7 +116,8 @@ Interval timeRange(const ChartData& data) {
         if (series.points.empty()) continue;
         range = {std::min(range.start, series.points.front().key), std::max(range.end, series.points.back().key)};
     }
-    return range.isEmpty() ? Interval{range.start - kMinute, range.start + kMinute} : range;
+    const Millis margin = range.isEmpty() ? kMinute : (range.end - range.start) / 150;
+    return {range.start - margin, range.end + margin};
 }
 
 /// For steps, the point that holds at `time`; otherwise the nearest.
@@ -215,15 +233,23 @@ void Chart::drawOverTime() {
         graph->data()->set(points, true);
         // Qt strokes a long line quickly only if it is one pixel wide.
         graph->setPen(QPen(color, points.size() > 1000 ? 0 : 1.6, Qt::SolidLine, Qt::FlatCap, Qt::RoundJoin));
+        graph->setLineStyle(
+            std::array{QCPGraph::lsLine, QCPGraph::lsStepLeft, QCPGraph::lsNone}[static_cast<size_t>(series.style)]);
         if (series.style == Series::Style::kDots) {
-            graph->setLineStyle(QCPGraph::lsNone);
-            graph->setScatterStyle({QCPScatterStyle::ssCircle, Qt::NoPen, withAlpha(color, 190), 6});
+            graph->setScatterStyle(dotsOf(withAlpha(color, 190), 6));
             continue;
         }
-        graph->setLineStyle(series.style == Series::Style::kSteps ? QCPGraph::lsStepLeft : QCPGraph::lsLine);
         if (data_.series.size() <= 2) graph->setBrush(withAlpha(color, 26));
-        if (series.style == Series::Style::kLine && points.size() < 32)
-            graph->setScatterStyle({QCPScatterStyle::ssCircle, Qt::NoPen, color, 5});
+        if (series.style == Series::Style::kLine && hasLonePoint(series)) graph->setScatterStyle(dotsOf(color, 4));
+        if (series.style == Series::Style::kSteps && !zoom_ && !points.empty()) {
+            // The present value, which would not show while the line is young.
+            auto* latest = new QCPItemTracer(plot_);
+            latest->setClipToAxisRect(false);
+            latest->position->setCoords(end, points.back().value);
+            latest->setStyle(QCPItemTracer::tsCircle);
+            latest->setPen(Qt::NoPen);
+            latest->setBrush(color);
+        }
     }
 
     for (const ChartData::Level& level : data_.levels) {

@@ -44,10 +44,10 @@ struct ChartData {
     std::optional<Interval> span;
 };
 
-/// From `since` until now, and no less than a minute, so that a young chart does not race.
+/// From `since` until now, and no less than 20 seconds, so that a young chart does not race.
 inline Interval spanUntilNow(Millis since) {
     const Millis end = now();
-    return {std::min(since, end - kMinute), end};
+    return {std::min(since, end - 20 * kSecond), end};
 }
 
 }  // namespace henge

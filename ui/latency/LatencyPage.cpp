@@ -67,6 +67,7 @@ LatencyPage::LatencyPage(const PageContext& context)
     chart_->setPlaceholder("Every query so far was cancelled.");
     auto* chartCard = new Card("Time of each query", chart_);
     chartCard->setNote("As measured from here, over time in UTC");
+    table_->setSpareColumns({"Server", "Type"});
     auto* listCard = new Card("Queries", table_);
     listCard->addTool(reopen_);
     content().addLayout(makeEvenRow({count_, p50_, p95_, p99_}));

@@ -37,6 +37,7 @@ void TableModel::clear() {
     beginResetModel();
     newest_.reset();
     shown_ = std::make_shared<Shown>();
+    numRows_ = 0;
     endResetModel();
 }
 
@@ -85,12 +86,19 @@ void TableModel::apply(Update update) {
     emit aboutToRearrange();
     const int numBefore = rowCount();
     const int numAfter = static_cast<int>(update.shown->order.size());
-    if (numAfter > numBefore) beginInsertRows({}, numBefore, numAfter - 1);
-    if (numAfter < numBefore) beginRemoveRows({}, numAfter, numBefore - 1);
+    // Qt is told of rows that go from the end, new content in those that stay, and rows that come at the end.
+    if (numAfter < numBefore) {
+        beginRemoveRows({}, numAfter, numBefore - 1);
+        numRows_ = numAfter;
+        endRemoveRows();
+    }
     std::swap(shown_, update.shown);
-    if (numAfter > numBefore) endInsertRows();
-    if (numAfter < numBefore) endRemoveRows();
-    if (numAfter > 0 && !columns_.empty()) emit dataChanged(index(0, 0), index(numAfter - 1, columnCount() - 1));
+    if (numRows_ > 0 && !columns_.empty()) emit dataChanged(index(0, 0), index(numRows_ - 1, columnCount() - 1));
+    if (numAfter > numBefore) {
+        beginInsertRows({}, numBefore, numAfter - 1);
+        numRows_ = numAfter;
+        endInsertRows();
+    }
     emit rearranged(update.movedTo);
     // Freeing a million rows takes a while.
     if (numBefore > kMaxRowsOnGuiThread) runOnWorker([old = std::move(update.shown)] {});
@@ -100,9 +108,7 @@ Cell TableModel::cellAt(const QModelIndex& index) const {
     return shown_->rows->cell(sourceRow(index.row()), index.column());
 }
 
-int TableModel::rowCount(const QModelIndex& parent) const {
-    return parent.isValid() ? 0 : static_cast<int>(shown_->order.size());
-}
+int TableModel::rowCount(const QModelIndex& parent) const { return parent.isValid() ? 0 : numRows_; }
 
 int TableModel::columnCount(const QModelIndex& parent) const {
     return parent.isValid() ? 0 : static_cast<int>(columns_.size());

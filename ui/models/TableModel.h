@@ -59,6 +59,7 @@ private:
     std::shared_ptr<const Rows> newest_;
     Arrangement arrangement_;
     std::shared_ptr<const Shown> shown_ = std::make_shared<Shown>();
+    int numRows_ = 0;
     Job job_;
 };
 

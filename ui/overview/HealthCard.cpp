@@ -44,6 +44,7 @@ void HealthCard::addFinding(const Finding& finding) {
     const Tone tone = std::array{Tone::kBad, Tone::kWarning, Tone::kMuted}[static_cast<size_t>(finding.severity)];
     const QString page = std::array{"servers", "segments", "queues"}[static_cast<size_t>(finding.topic)];
     QPushButton* button = makeButton("Show " + page);
+    button->setMinimumWidth(fontMetrics().height() * 8);
     addLine(tone, toQt(finding.title), sentence(shortened(finding.detail, 400)))->addWidget(button);
     connect(button, &QPushButton::clicked, this, [this, page, state = finding.segmentState] {
         if (state) {

@@ -50,6 +50,7 @@ OverviewPage::OverviewPage(const PageContext& context)
     QVBoxLayout* column = makeColumn();
     column->addWidget(health_);
     column->addLayout(makeEvenRow({segments_, disk_, queue_, latency_}));
+    dataSources_->setSpareColumns({"Share", "Span (UTC)"});
     auto* dataSourceCard = new Card("Datasources", dataSources_);
     dataSourceCard->setNote("Double-click one for its segments");
     column->addWidget(dataSourceCard);

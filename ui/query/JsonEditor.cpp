@@ -35,7 +35,7 @@ JsonEditor::JsonEditor(const QString& name) : highlighter_(new JsonHighlighter(d
     setObjectName(name);
     QFont fixed(
         {"Roboto Mono", "DejaVu Sans Mono", "Menlo", QFontDatabase::systemFont(QFontDatabase::FixedFont).family()});
-    fixed.setPointSizeF(font().pointSizeF() * 0.93);
+    fixed.setPointSizeF(font().pointSizeF());
     setFont(fixed);
     setLineWrapMode(NoWrap);
     setTabChangesFocus(true);

@@ -89,7 +89,7 @@ void QueryPage::layOut() {
     splitter->setChildrenCollapsible(false);
     splitter->addWidget(editorCard);
     splitter->addWidget(result_);
-    splitter->setSizes({3800, 6200});
+    splitter->setSizes({4000, 6000});
     content().addWidget(fault_);
     content().addWidget(splitter, 1);
     setFocusProxy(editor_);

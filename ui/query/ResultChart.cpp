@@ -34,6 +34,22 @@ QString labelOf(const Row& row, const std::vector<size_t>& columns, const QStrin
     return parts.empty() ? fallback : parts.join(" · ");
 }
 
+/// Breaks the line wherever buckets are missing. Months and daylight saving make their lengths differ a little.
+std::vector<Series::Point> withGaps(const std::vector<Series::Point>& points) {
+    Millis step = kEternity.end;
+    for (size_t index = 1; index < points.size(); ++index) {
+        if (const Millis distance = points[index].key - points[index - 1].key; distance > 0)
+            step = std::min(step, distance);
+    }
+    std::vector<Series::Point> result;
+    for (const Series::Point& point : points) {
+        if (!result.empty() && point.key - result.back().key > step + step / 2)
+            result.push_back({result.back().key + step, std::nan("")});
+        result.push_back(point);
+    }
+    return result;
+}
+
 bool runsOverTime(const ResultTable& table) {
     if (!table.timeColumn) return false;
     const size_t time = *table.timeColumn;
@@ -89,8 +105,8 @@ ChartData chartOf(const ResultTable& table, size_t measure, bool isRawRows) {
     groups.resize(std::min(groups.size(), kNumSeriesColors));
     for (auto& [label, group] : groups) {
         std::ranges::stable_sort(group.points, {}, &Series::Point::key);
-        data.series.push_back(
-            {label, isRawRows ? Series::Style::kDots : Series::Style::kLine, std::move(group.points)});
+        data.series.push_back({label, isRawRows ? Series::Style::kDots : Series::Style::kLine,
+                               isRawRows ? group.points : withGaps(group.points)});
     }
     return data;
 }

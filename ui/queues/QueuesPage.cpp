@@ -50,6 +50,7 @@ QueuesPage::QueuesPage(const PageContext& context)
       queue_(makeQueueTable()),
       queueCard_(new Card("In the queues", queue_)),
       finished_(makeActivityTable("finishedTable")) {
+    queue_->setSpareColumns({"Size", "Age", "Server"});
     tools().addWidget(retry_);
     tools().addWidget(clear_);
     chart_->setPlaceholder("The queues' length will show here as it changes.");

@@ -19,12 +19,11 @@ SegmentsPage::SegmentsPage(const PageContext& context)
       filter_(new QLineEdit),
       count_(makeLabel({}, "muted")),
       readOnly_(makeLabel("Read-only: Henge only observes a cluster", "muted")),
-      load_(makeButton("Load", "plus", "menu")),
       drop_(makeButton("Drop…", "drop")),
       table_(new DataTable("segmentTable", SegmentRows::columns())) {
     auto* menu = new QMenu(this);
     menu->addActions({commands().loadFiles, commands().loadFolder, commands().loadSample});
-    load_->setMenu(menu);
+    load_ = makeMenuButton("Load", "plus", menu);
     drop_->setToolTip("Drop the selected segments from the embedded node (Delete)");
     for (QWidget* tool : std::initializer_list<QWidget*>{readOnly_, drop_, load_}) tools().addWidget(tool);
 
@@ -37,6 +36,7 @@ SegmentsPage::SegmentsPage(const PageContext& context)
     row->addWidget(filter_, 100);
     row->addStretch(1);
     row->addWidget(count_);
+    table_->setSpareColumns({"Version", "Size", "Servers"});
     content().addLayout(row);
     content().addWidget(new Card({}, table_), 1);
 

@@ -36,6 +36,7 @@ ListTable<Activity>* makeActivityTable(const QString& name) {
          .keyOf = [](const Activity& item) { return std::to_string(item.serial); },
          .subjectOf = subjectOf,
          .isLastFirst = true});
+    table->setSpareColumns({"Size", "Server"});
     table->setPlaceholder("Nothing has been loaded or dropped since Henge began to watch.");
     return table;
 }

@@ -22,7 +22,9 @@ QString shownText(const Cell& cell) { return cell.text.left(kMaxShownLength).rep
 
 void paintBar(QPainter& painter, const QRect& area, const Cell& cell) {
     QRectF bar(area.left(), area.center().y() - 2, area.width(), 6);
-    painter.setBrush(colorOf(ColorRole::kBorder));
+    QColor track = colorOf(ColorRole::kFaintText);
+    track.setAlpha(70);
+    painter.setBrush(track);
     painter.drawRoundedRect(bar, 3, 3);
     if (*cell.bar <= 0) return;
     bar.setWidth(std::max(4.0, bar.width() * std::min(*cell.bar, 1.0)));

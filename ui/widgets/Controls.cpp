@@ -5,6 +5,7 @@
 #include <QPainter>
 #include <QScrollArea>
 
+#include <QMenu>
 #include "ui/base/Wording.h"
 
 namespace henge {
@@ -56,6 +57,20 @@ QPushButton* makeButton(QAction* action, const char* kind) {
     button->setEnabled(action->isEnabled());
     QObject::connect(action, &QAction::enabledChanged, button, &QWidget::setEnabled);
     QObject::connect(button, &QPushButton::clicked, action, &QAction::trigger);
+    return button;
+}
+
+QPushButton* makeMenuButton(const QString& text, const QString& iconName, QMenu* menu) {
+    // With QPushButton::setMenu, the stylesheet's padding would not reach the icon.
+    QPushButton* button = makeButton(text, iconName, "menu");
+    QHBoxLayout* row = makeRow();
+    row->setContentsMargins(0, 0, 8, 0);
+    row->addWidget(new IconView(14, themedIcon("chevron-down")), 0, Qt::AlignRight);
+    button->setLayout(row);
+    QObject::connect(button, &QPushButton::clicked, menu, [button, menu] {
+        menu->setMinimumWidth(button->width());
+        menu->popup(button->mapToGlobal(QPoint(0, button->height() + 2)));
+    });
     return button;
 }
 

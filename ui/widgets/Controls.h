@@ -20,6 +20,9 @@ QPushButton* makeButton(const QString& text, const QString& iconName = {}, const
 /// Follows the action's text, icon and state.
 QPushButton* makeButton(QAction* action, const char* kind = "");
 
+/// Opens `menu` below itself.
+QPushButton* makeMenuButton(const QString& text, const QString& iconName, QMenu* menu);
+
 /// Layouts with no margins.
 QHBoxLayout* makeRow(int spacing = 8);
 QVBoxLayout* makeColumn(int spacing = kGap);

@@ -2,18 +2,19 @@
 
 #include <QClipboard>
 #include <QGuiApplication>
-#include <QHeaderView>
 #include <QKeyEvent>
 #include <QPainter>
 #include <QScrollBar>
 
 #include "ui/widgets/CellDelegate.h"
+#include "ui/widgets/TableHeader.h"
 
 namespace henge {
 
 DataTable::DataTable(const QString& name, std::vector<TableColumn> columns)
-    : model_(new TableModel(std::move(columns), this)) {
+    : model_(new TableModel(std::move(columns), this)), header_(new TableHeader) {
     setObjectName(name);
+    setHorizontalHeader(header_);
     QTableView::setModel(model_);
     setItemDelegate(new CellDelegate(this));
     setSelectionBehavior(SelectRows);
@@ -25,9 +26,6 @@ DataTable::DataTable(const QString& name, std::vector<TableColumn> columns)
     verticalHeader()->setSectionResizeMode(QHeaderView::Fixed);
     verticalHeader()->setDefaultSectionSize(fontMetrics().height() + 13);
     setMinimumHeight(verticalHeader()->defaultSectionSize() * 3);
-    horizontalHeader()->setHighlightSections(false);
-    horizontalHeader()->setSortIndicator(-1, Qt::AscendingOrder);
-    horizontalHeader()->setSortIndicatorClearable(true);
     setSortingEnabled(true);
 
     connect(horizontalHeader(), &QHeaderView::sortIndicatorChanged, this, &QTableView::scrollToTop);
@@ -63,6 +61,14 @@ void DataTable::setColumns(std::vector<TableColumn> columns) {
 
 void DataTable::setPlaceholder(const QString& text) {
     if (std::exchange(placeholder_, text) != text) viewport()->update();
+}
+
+void DataTable::setSpareColumns(std::initializer_list<QString> titles) {
+    const std::vector<TableColumn>& columns = model_->columns();
+    for (const QString& title : titles) {
+        spareColumns_.push_back(
+            static_cast<int>(std::ranges::find(columns, title, &TableColumn::title) - columns.begin()));
+    }
 }
 
 void DataTable::setHeightInRows(int numRows) {
@@ -134,33 +140,46 @@ void DataTable::fitColumns() {
     const int firstRow = std::max(0, rowAt(0));
     const int endRow = std::min(model_->rowCount(), firstRow + 40);
 
+    // A wide column starts narrow, and is the first to get spare width. What is left then is shared by all.
     std::vector<int> widths(columns.size());
-    std::vector<int> flexible;
+    std::vector<int> wide;
+    std::vector<int> unchosen;
     int spare = viewport()->width();
     for (int column = 0; column < std::ssize(columns); ++column) {
         int& content = contentWidths_[column];
-        content = std::max(content, metrics.horizontalAdvance(columns[column].title) + 2 * CellDelegate::kPadding + 6);
-        for (int row = firstRow; row < endRow && !columns[column].isWide(); ++row) {
+        content = std::max(content, header_->widthOf(columns[column].title));
+        for (int row = firstRow; row < endRow; ++row) {
             content = std::max(content, CellDelegate::widthOf(model_->cellAt(model_->index(row, column)), metrics));
         }
-        widths[column] = columns[column].isWide() ? std::max(content, 8 * em) : std::min(content, 18 * em);
         if (chosenWidths_[column] > 0) {
             widths[column] = chosenWidths_[column];
-        } else if (columns[column].isWide()) {
-            flexible.push_back(column);
+        } else {
+            widths[column] = std::min(content, (columns[column].isWide() ? 7 : 18) * em);
+            unchosen.push_back(column);
+            if (columns[column].isWide()) wide.push_back(column);
         }
         spare -= widths[column];
     }
-    if (flexible.empty()) {
-        for (int column = 0; column < std::ssize(columns); ++column) {
-            if (chosenWidths_[column] == 0) flexible.push_back(column);
-        }
-    }
-    for (auto numLeft = static_cast<int>(flexible.size()); numLeft > 0 && spare > 0; --numLeft) {
-        widths[flexible[numLeft - 1]] += spare / numLeft;
-        spare -= spare / numLeft;
-    }
     isFitting_ = true;
+    for (const int column : spareColumns_) {
+        setColumnHidden(column, spare < 0);
+        if (spare >= 0) continue;
+        spare += widths[column];
+        std::erase(wide, column);
+        std::erase(unchosen, column);
+    }
+    std::ranges::sort(wide, {}, [&](int column) { return contentWidths_[column]; });
+    const auto share = [&](const std::vector<int>& takers, bool isUpToContent) {
+        auto numLeft = static_cast<int>(takers.size());
+        for (const int column : takers) {
+            const int wanted = isUpToContent ? contentWidths_[column] - widths[column] : spare;
+            const int given = std::max(0, std::min(wanted, spare / numLeft--));
+            widths[column] += given;
+            spare -= given;
+        }
+    };
+    share(wide, true);
+    share(unchosen, false);
     for (int column = 0; column < std::ssize(columns); ++column) setColumnWidth(column, widths[column]);
     isFitting_ = false;
 }

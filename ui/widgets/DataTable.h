@@ -6,6 +6,8 @@
 
 namespace henge {
 
+class TableHeader;
+
 /// A table that sorts, copies, fits its columns, and keeps its selection and its place as rows come and go.
 class DataTable : public QTableView {
     Q_OBJECT
@@ -18,6 +20,9 @@ public:
 
     /// Shown under the header while there are no rows.
     void setPlaceholder(const QString& text);
+
+    /// Columns to hide, in this order, as long as the table is too narrow.
+    void setSpareColumns(std::initializer_list<QString> titles);
 
     /// Makes the table as high as this many rows and its header.
     void setHeightInRows(int numRows);
@@ -51,6 +56,7 @@ private:
     std::optional<Name> serverAt(const QPoint& position) const;
 
     TableModel* model_;
+    TableHeader* header_;
     QString placeholder_;
     Runs runsBefore_;
     int currentBefore_ = -1;
@@ -59,6 +65,7 @@ private:
     std::vector<int> contentWidths_;
     /// 0 unless the user has dragged the column's edge.
     std::vector<int> chosenWidths_;
+    std::vector<int> spareColumns_;
     bool isFitting_ = false;
     Job copyJob_;
 };

@@ -38,8 +38,10 @@ void BannerStack::poll(const QString& pageName) {
     const Sources& sources = context_.sources;
     const auto snapshot = sources.snapshot();
     if (const Freshness* stale = stalestPart(*snapshot)) {
+        // When ZooKeeper is gone, that is the cause to name.
+        const std::string& cause = snapshot->serverList.problem.empty() ? stale->problem : snapshot->serverList.problem;
         stale_->showMessage(Tone::kWarning, "Some of this is " + toQt(formatAge(now() - stale->asOf)) + " old. " +
-                                                sentence(stale->problem) + " Henge keeps trying.");
+                                                sentence(cause) + " Henge keeps trying.");
     } else {
         stale_->hide();
     }

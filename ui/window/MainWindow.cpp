@@ -7,6 +7,7 @@
 #include <QSplitter>
 #include <QStackedWidget>
 
+#include <QScreen>
 #include "ui/caches/CachesPage.h"
 #include "ui/latency/LatencyPage.h"
 #include "ui/overview/OverviewPage.h"
@@ -147,6 +148,7 @@ void MainWindow::timerEvent(QTimerEvent*) { poll(); }
 void MainWindow::keepLayoutInSettings() {
     keepsLayout_ = true;
     const QSettings settings;
+    resize(size().boundedTo(screen()->availableSize() * 0.95));
     restoreGeometry(settings.value("geometry").toByteArray());
     for (QSplitter* splitter : findChildren<QSplitter*>())
         splitter->restoreState(settings.value(splitter->objectName()).toByteArray());

@@ -11,7 +11,7 @@
 namespace henge {
 
 Sidebar::Sidebar(const PageContext& context, const std::vector<Page*>& pages, QAction* darkTheme)
-    : context_(context), source_(makeButton({}, {}, "menu")), pageButtons_(new QButtonGroup(this)) {
+    : context_(context), pageButtons_(new QButtonGroup(this)) {
     setObjectName("sidebar");
     setFixedWidth(fontMetrics().height() * 13);
     QVBoxLayout* column = makeColumn(2);
@@ -25,9 +25,8 @@ Sidebar::Sidebar(const PageContext& context, const std::vector<Page*>& pages, QA
     column->addLayout(brand);
 
     auto* menu = new QMenu(this);
-    source_->setObjectName("sourceSwitcher");
-    source_->setIconSize({22, 17});
-    source_->setMenu(menu);
+    source_ = makeMenuButton({}, {}, menu);
+    source_->setIconSize({24, 18});
     column->addWidget(source_);
     column->addSpacing(kGap);
 
