@@ -45,5 +45,5 @@ add_library(ui STATIC
     window/StatusLine.cpp)
 set_target_properties(ui PROPERTIES AUTOMOC ON)
 target_link_libraries(ui
-    PUBLIC core_diagnosis core_operations Qt6::Widgets
+    PUBLIC core_demo core_diagnosis core_operations Qt6::Widgets
     PRIVATE resources Qt6::Svg Qt6::PrintSupport QCustomPlotQt6::QCustomPlotQt6)

@@ -1,0 +1,160 @@
+#include <QApplication>
+#include <QCommandLineParser>
+#include <QSettings>
+#include <cstdio>
+
+#include "core/base/Platform.h"
+#include "core/base/Text.h"
+#include "ui/base/Wording.h"
+#include "ui/theme/Theme.h"
+#include "ui/window/Dialogs.h"
+#include "ui/window/MainWindow.h"
+#include "ui/window/Screenshot.h"
+
+namespace henge {
+namespace {
+
+constexpr int kCouldNotRun = 2;
+
+struct Arguments {
+    std::optional<ClusterAddress> cluster;
+    std::optional<uint16_t> port;
+    bool wantsSample = false;
+    QString page;
+    QString theme;
+    QString screenshot;
+    QSize size;
+    std::vector<Path> files;
+};
+
+void describe(QCommandLineParser& parser) {
+    parser.setApplicationDescription("A console for Apache Druid, with a Historical of its own built in.");
+    parser.addOptions({
+        {"zk", "Watch the cluster of this ZooKeeper ensemble.", "HOST:PORT[,...]"},
+        {"base-path", "The cluster's druid.zk.paths.base (default /druid).", "PATH", toQt(ClusterAddress().basePath)},
+        {"port", "Let the embedded node listen on this loopback port.", "N"},
+        {"sample", "Load sample data into the embedded node."},
+        {"page", "Start on one of: " + MainWindow::pageNames().join(", ") + ".", "NAME",
+         MainWindow::pageNames().front()},
+        {"theme", "light or dark, for this run.", "NAME"},
+        {"size", "The window's size, such as 1320x840.", "WxH"},
+        {"screenshot", "Save the page once it has loaded, and exit. Needs no display.", "FILE.png"},
+        {{"h", "help"}, "Show this help."},
+        {"version", "Show the version."},
+    });
+    parser.addPositionalArgument("FILE", "Segments to load into the embedded node: zips, folders or descriptors.",
+                                 "[FILE...]");
+}
+
+/// Throws kInvalidInput.
+Arguments readArguments(const QCommandLineParser& parser) {
+    const auto check = [&](bool isRight, const char* option, const QString& expected) {
+        if (parser.isSet(option) && !isRight) {
+            fail(ErrorCode::kInvalidInput, "--{} takes {}, not '{}'", option, expected.toStdString(),
+                 parser.value(option).toStdString());
+        }
+    };
+    Arguments arguments{.wantsSample = parser.isSet("sample"),
+                        .page = parser.value("page"),
+                        .theme = parser.value("theme"),
+                        .screenshot = parser.value("screenshot")};
+    check(MainWindow::pageNames().contains(arguments.page), "page", "one of " + MainWindow::pageNames().join(", "));
+    check(arguments.theme == "light" || arguments.theme == "dark", "theme", "light or dark");
+    check(!arguments.screenshot.isEmpty(), "screenshot", "a file name");
+
+    if (const uint16_t port = parser.value("port").toUShort(); port > 0) arguments.port = port;
+    check(arguments.port.has_value(), "port", "a number from 1 to 65535");
+
+    const QStringList sides = parser.value("size").split('x');
+    if (sides.size() == 2) arguments.size = {sides[0].toInt(), sides[1].toInt()};
+    const QSize least = MainWindow::kLeastSize;
+    check(arguments.size.expandedTo(least).boundedTo({8000, 8000}) == arguments.size, "size",
+          QString("a size from %1x%2 to 8000x8000").arg(least.width()).arg(least.height()));
+
+    if (parser.isSet("zk")) {
+        arguments.cluster = {parser.value("zk").toStdString(), parser.value("base-path").toStdString()};
+    } else if (parser.isSet("base-path")) {
+        fail(ErrorCode::kInvalidInput, "--base-path needs --zk");
+    }
+    for (const QString& name : parser.positionalArguments()) {
+        const Path path = std::filesystem::absolute(name.toStdString());
+        if (!std::filesystem::exists(path))
+            fail(ErrorCode::kInvalidInput, "There is no file or folder {}", name.toStdString());
+        arguments.files.push_back(path);
+    }
+    return arguments;
+}
+
+void choosePlatform(const Arguments& arguments) {
+    if (!arguments.screenshot.isEmpty()) qputenv("QT_QPA_PLATFORM", "offscreen");
+#ifdef Q_OS_LINUX
+    // Qt would abort.
+    if (std::ranges::all_of(std::array{"DISPLAY", "WAYLAND_DISPLAY", "QT_QPA_PLATFORM"}, qEnvironmentVariableIsEmpty)) {
+        fail(ErrorCode::kUnavailable,
+             "There is no display to open a window on; --screenshot and hengectl work without one");
+    }
+#endif
+}
+
+void runWindow(const Arguments& arguments) {
+    // A screenshot looks the same whatever the settings hold, and leaves them alone.
+    const bool isInteractive = arguments.screenshot.isEmpty();
+    const QString theme =
+        arguments.theme.isEmpty() && isInteractive ? QSettings().value("theme").toString() : arguments.theme;
+    applyTheme(theme == "dark" ? Theme::kDark : Theme::kLight);
+
+    MainWindow window({.embedded = {.folder = userDataFolder(), .port = arguments.port},
+                       .sampleFolder = userDataFolder() / "sample-deep-storage"});
+    Sources& sources = window.sources();
+    if (arguments.cluster) orThrow(sources.connectTo(*arguments.cluster));
+    if (!arguments.cluster || arguments.port) sources.showEmbedded();
+    if (!arguments.files.empty()) sources.loadFiles(arguments.files);
+    if (arguments.wantsSample) sources.loadSample();
+    sources.showCluster();
+
+    if (isInteractive) window.keepLayoutInSettings();
+    if (isInteractive && arguments.cluster) rememberCluster(*arguments.cluster);
+    if (arguments.size.isValid()) window.resize(arguments.size);
+    window.showPage(arguments.page);
+    window.show();
+    if (isInteractive) {
+        QApplication::exec();
+    } else {
+        orThrow(saveScreenshot(window, arguments.screenshot));
+    }
+}
+
+void run(int argc, char** argv) {
+    QCoreApplication::setOrganizationName("henge");
+    QCoreApplication::setApplicationName("henge");
+    QCommandLineParser parser;
+    describe(parser);
+    if (!parser.parse(QStringList(argv, argv + argc)))
+        fail(ErrorCode::kInvalidInput, "{}", parser.errorText().toStdString());
+    // Qt reads options of its own from the arguments that it is given, so it gets none.
+    int numQtArguments = 1;
+    if (parser.isSet("help")) {
+        const QCoreApplication application(numQtArguments, argv);
+        fmt::print("{}", parser.helpText().toStdString());
+    } else if (parser.isSet("version")) {
+        fmt::print("henge {}\n", productVersion());
+    } else {
+        const Arguments arguments = readArguments(parser);
+        choosePlatform(arguments);
+        const QApplication application(numQtArguments, argv);
+        const Result<> outcome = attempt([&] { runWindow(arguments); });
+        waitForWorkers();
+        orThrow(outcome);
+    }
+}
+
+}  // namespace
+}  // namespace henge
+
+int main(int argc, char** argv) {
+    henge::prepareProcess();
+    const henge::Result<> outcome = henge::attempt([&] { henge::run(argc, argv); });
+    if (outcome) return 0;
+    fmt::print(stderr, "henge: {}\n", henge::printable(outcome.error().message));
+    return henge::kCouldNotRun;
+}
