@@ -100,8 +100,30 @@ Millis Granularity::next(Millis start) const {
     return fixedLength_ > 0 ? start + fixedLength_ : add(start, period_, 1);
 }
 
+bool Granularity::canDrift() const { return fixedLength_ == 0 && typicalLengthOf(period_) != period_.clockPart(); }
+
+Millis Granularity::mergeKey(Millis start) const {
+    const Millis key = canDrift() ? bucketStart(start) : start;
+    if (key != start && !isOneUnit_) {
+        fail(ErrorCode::kUnsupported,
+             "Henge does not support a granularity whose buckets drift from its origin, as this one's do at {}.",
+             formatTime(start));
+    }
+    return key;
+}
+
+Millis Granularity::stepTo(Millis start, Millis time) const {
+    if (!canDrift()) return floorFrom(start, next(start) - start, time);
+    for (Millis following = next(start); following <= time; following = next(start)) start = following;
+    return start;
+}
+
 Millis Granularity::bucketStart(Millis time) const {
     if (isAll_) return kEternity.start;
+    if (fixedLength_ > 0 && (isCompound_ || period_ == Period())) {
+        const Millis offset = time % fixedLength_ - origin_ % fixedLength_;
+        return time - (offset < 0 ? offset + fixedLength_ : offset);
+    }
     if (fixedLength_ > 0) return floorFrom(origin_, fixedLength_, time);
     if (isOneUnit_) return floorToUnit(time);
     const Millis typicalLength = typicalLengthOf(period_);
@@ -120,10 +142,10 @@ Millis Granularity::floorToUnit(Millis time) const {
 Millis Granularity::floorByClock(Millis time) const {
     const Millis start = floorFrom(origin_, period_.clockPart(), time);
     if (isCompound_ || period_.hours == 0) return start;
-    // Several hours are special in Druid. Before an origin that is not after 1970 it rounds up, which yields
-    // buckets that leave rows out; Henge keeps them.
-    const bool snapsToLocalHour = origin_ < 0 && time > start && time >= origin_;
-    return snapsToLocalHour ? start - floorMod(zone_.toLocal(start), kHour) : start;
+    // Druid rounds several hours towards the origin, and corrects that only for an origin after 1970.
+    if (time == start || origin_ > 0) return start;
+    if (time < origin_) return start + period_.clockPart();
+    return origin_ < 0 ? start - floorMod(zone_.toLocal(start), kHour) : start;
 }
 
 Millis Granularity::floorByCalendar(Millis time, Millis typicalLength) const {
@@ -140,9 +162,7 @@ Millis Granularity::floorCompound(Millis time) const {
     }
     Millis start = origin_;
     while (start > time) start = add(start, period_, -1);
-    if (start != origin_) return start;
-    for (Millis following = next(start); following <= time; following = next(start)) start = following;
-    return start;
+    return start == origin_ ? stepTo(start, time) : start;
 }
 
 }  // namespace henge

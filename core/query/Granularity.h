@@ -16,9 +16,17 @@ public:
     bool isAll() const { return isAll_; }
     const TimeZone& zone() const { return zone_; }
 
+    /// Before 1970, Druid's rounding can give a start after `time`, and it then leaves out the rows in between.
     Millis bucketStart(Millis time) const;
     /// The start of the bucket after the one that starts at `start`.
     Millis next(Millis start) const;
+
+    /// The bucket that holds `time`, reached from the one at `start` by steps of `next`, as Druid's scans reach it.
+    Millis stepTo(Millis start, Millis time) const;
+    /// Whether such steps can miss `bucketStart`, as they do after a day that has no midnight.
+    bool canDrift() const;
+    /// What a bucket that was reached by steps is merged under.
+    Millis mergeKey(Millis start) const;
 
 private:
     Millis add(Millis time, const Period& period, int64_t times) const;

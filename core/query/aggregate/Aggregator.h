@@ -20,6 +20,9 @@ public:
     /// Combines `from[fromSlots[i]]` into `toSlots[i]`. `from` is the same aggregator's, and holds later rows.
     virtual void merge(const States& from, std::span<const uint32_t> fromSlots, std::span<const uint32_t> toSlots) = 0;
 
+    /// Says that the states now hold a whole segment, where Druid would hand them on as result rows.
+    virtual void endSegment() {}
+
     virtual Value finalValue(uint32_t slot) const = 0;
 
     /// In the form that a Broker merges.

@@ -31,35 +31,50 @@ struct Extreme {
     }
 };
 
+/// A float that Druid has merged from several segments prints as a double.
+enum class Held : uint8_t { kNothing, kRows, kOneSegment, kSeveralSegments };
+
 template <class T, class Operation>
 struct NumberStates final : States {
     explicit NumberStates(bool isFloat) : isFloat(isFloat) {}
 
     void resize(size_t numSlots) override {
         values.resize(numSlots, Operation::template kIdentity<T>);
-        hasValue.resize(numSlots);
+        held.resize(numSlots);
     }
 
     void add(uint32_t slot, T value) {
         values[slot] = Operation::apply(values[slot], value);
-        hasValue[slot] = 1;
+        held[slot] = Held::kRows;
     }
 
     void merge(const States& from, std::span<const uint32_t> fromSlots, std::span<const uint32_t> toSlots) override {
         const auto& others = static_cast<const NumberStates&>(from);
         for (size_t i = 0; i < toSlots.size(); ++i) {
-            if (others.hasValue[fromSlots[i]]) add(toSlots[i], others.values[fromSlots[i]]);
+            const uint32_t slot = toSlots[i];
+            const Held theirs = others.held[fromSlots[i]];
+            if (theirs == Held::kNothing) continue;
+            values[slot] = Operation::apply(values[slot], others.values[fromSlots[i]]);
+            held[slot] = held[slot] >= Held::kOneSegment ? Held::kSeveralSegments : theirs;
+        }
+    }
+
+    void endSegment() override {
+        for (size_t slot = 0; isFloat && slot < held.size(); ++slot) {
+            if (held[slot] == Held::kRows) held[slot] = Held::kOneSegment;
         }
     }
 
     Value finalValue(uint32_t slot) const override {
-        if (!hasValue[slot]) return {};
-        return isFloat ? Value(static_cast<float>(values[slot])) : Value(values[slot]);
+        if (held[slot] == Held::kNothing) return {};
+        if (!isFloat) return values[slot];
+        const auto rounded = static_cast<float>(values[slot]);
+        return held[slot] == Held::kSeveralSegments ? Value(double{rounded}) : Value(rounded);
     }
 
     bool isFloat;
     std::vector<T> values;
-    std::vector<uint8_t> hasValue;
+    std::vector<Held> held;
 };
 
 template <class T, class Operation>
@@ -72,13 +87,13 @@ public:
         std::array<T, kBlockRows> inputs;
         readAs(type_, block, rows, inputs.data());
         T* __restrict values = static_cast<Own&>(states).values.data();
-        uint8_t* __restrict hasValue = static_cast<Own&>(states).hasValue.data();
+        Held* __restrict held = static_cast<Own&>(states).held.data();
         const auto addBetween = [&](size_t begin, size_t end) {
 #pragma GCC unroll 4
             for (size_t i = begin; i < end; ++i) {
                 const uint32_t slot = slots[i];
                 values[slot] = Operation::apply(values[slot], inputs[i]);
-                hasValue[slot] = 1;
+                held[slot] = Held::kRows;
             }
         };
         if (!block.nulls) return addBetween(0, rows.size);

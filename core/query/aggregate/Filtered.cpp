@@ -47,7 +47,8 @@ public:
     std::unique_ptr<Accumulator> bind(const SegmentReader& segment, RowRange rows) const override {
         auto inner = inner_->bind(segment, rows);
         if (!inner) return nullptr;
-        return std::make_unique<FilteredAccumulator>(filter_->bind(segment, rows, Truth::kTrue), std::move(inner));
+        return std::make_unique<FilteredAccumulator>(filter_->bind({segment, rows, Truth::kTrue, false}),
+                                                     std::move(inner));
     }
 
 private:

@@ -206,17 +206,24 @@ public:
     ColumnFilter(std::string column, std::shared_ptr<const Predicate> predicate)
         : column_(std::move(column)), predicate_(std::move(predicate)) {}
 
-    std::unique_ptr<RowFilter> bind(const SegmentReader& segment, RowRange rows, Truth least) const override {
-        const Column* column = segment.column(column_);
-        const bool passesNull = predicate_->testNull(column ? column->type : ValueType::kString) >= least;
+    std::unique_ptr<RowFilter> bind(FilterBinding binding) const override {
+        const Column* column = binding.segment.column(column_);
+        const bool isIndexed = binding.isIndexed && column && column->bitmaps;
+        const bool passesNull =
+            predicate_->testNull(column ? column->type : ValueType::kString, isIndexed) >= binding.least;
         if (!column) return constantRowFilter(passesNull);
-        if (column->isString()) return bindStrings(*column, *predicate_, rows, passesNull);
+        if (column->isString()) return bindStrings(*column, *predicate_, binding.rows, passesNull);
         return std::make_unique<NumberRows>(*column, *predicate_, passesNull);
+    }
+
+    bool hasIndexes(const SegmentReader& segment) const override {
+        const Column* column = segment.column(column_);
+        return !column || column->bitmaps;
     }
 
     Truth test(const ValueLookup& row) const override {
         const auto [value, type] = row(column_);
-        if (isNull(value)) return predicate_->testNull(type);
+        if (isNull(value)) return predicate_->testNull(type, false);
         const auto ranges = type == ValueType::kString ? std::nullopt : predicate_->keyRanges(type);
         const bool passes = ranges ? contains(*ranges, keyOf(value)) : predicate_->testString(toText(value));
         return passes ? Truth::kTrue : Truth::kFalse;

@@ -26,7 +26,7 @@ public:
     virtual bool testString(std::string_view text) const = 0;
 
     /// An absent column counts as strings that are all null.
-    virtual Truth testNull(ValueType) const { return Truth::kUnknown; }
+    virtual Truth testNull(ValueType, bool /*isIndexed*/) const { return Truth::kUnknown; }
 
     /// The non-null entries that pass, in order, if a search of the sorted dictionary can find them.
     virtual std::optional<std::vector<IdRange>> findIds(const Indexed&) const { return std::nullopt; }

@@ -30,13 +30,24 @@ struct TypedValue {
 /// Gives the value of a named column of a result's row; null if there is none.
 using ValueLookup = std::function<TypedValue(std::string_view)>;
 
+struct FilterBinding {
+    const SegmentReader& segment;
+    RowRange rows;
+    /// A row passes if the filter's truth for it is at least this. NOT passes what is not at least kUnknown, so
+    /// binding settles the three-valued logic, and scans deal in plain masks.
+    Truth least = Truth::kTrue;
+    /// Whether Druid would answer from bitmaps here, which changes how its "bound" filter treats null.
+    bool isIndexed = true;
+};
+
 class Filter {
 public:
     virtual ~Filter() = default;
 
-    /// A row passes if the filter's truth for it is at least `least`. NOT passes what is not at least kUnknown, so
-    /// binding settles the three-valued logic, and scans deal in plain masks.
-    virtual std::unique_ptr<RowFilter> bind(const SegmentReader& segment, RowRange rows, Truth least) const = 0;
+    virtual std::unique_ptr<RowFilter> bind(FilterBinding binding) const = 0;
+
+    /// Whether Druid has bitmaps for every column that it reads.
+    virtual bool hasIndexes(const SegmentReader& segment) const = 0;
 
     virtual Truth test(const ValueLookup& row) const = 0;
 };

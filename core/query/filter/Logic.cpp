@@ -50,11 +50,15 @@ class Joined final : public Filter {
 public:
     Joined(bool isAnd, std::vector<FilterPtr> parts) : isAnd_(isAnd), parts_(std::move(parts)) {}
 
-    std::unique_ptr<RowFilter> bind(const SegmentReader& segment, RowRange rows, Truth least) const override {
+    std::unique_ptr<RowFilter> bind(FilterBinding binding) const override {
         std::vector<std::unique_ptr<RowFilter>> bound;
         bound.reserve(parts_.size());
-        for (const FilterPtr& part : parts_) bound.push_back(part->bind(segment, rows, least));
+        for (const FilterPtr& part : parts_) bound.push_back(part->bind(binding));
         return std::make_unique<JoinedRows>(isAnd_, std::move(bound));
+    }
+
+    bool hasIndexes(const SegmentReader& segment) const override {
+        return std::ranges::all_of(parts_, [&](const FilterPtr& part) { return part->hasIndexes(segment); });
     }
 
     Truth test(const ValueLookup& row) const override {
@@ -74,10 +78,13 @@ class Not final : public Filter {
 public:
     explicit Not(FilterPtr inner) : inner_(std::move(inner)) {}
 
-    std::unique_ptr<RowFilter> bind(const SegmentReader& segment, RowRange rows, Truth least) const override {
-        const Truth excluded = least == Truth::kTrue ? Truth::kUnknown : Truth::kTrue;
-        return std::make_unique<InvertedRows>(inner_->bind(segment, rows, excluded));
+    std::unique_ptr<RowFilter> bind(FilterBinding binding) const override {
+        binding.least = binding.least == Truth::kTrue ? Truth::kUnknown : Truth::kTrue;
+        binding.isIndexed = binding.isIndexed && hasIndexes(binding.segment);
+        return std::make_unique<InvertedRows>(inner_->bind(binding));
     }
+
+    bool hasIndexes(const SegmentReader& segment) const override { return inner_->hasIndexes(segment); }
 
     Truth test(const ValueLookup& row) const override {
         const Truth truth = inner_->test(row);
@@ -93,9 +100,12 @@ class IsTrue final : public Filter {
 public:
     explicit IsTrue(FilterPtr inner) : inner_(std::move(inner)) {}
 
-    std::unique_ptr<RowFilter> bind(const SegmentReader& segment, RowRange rows, Truth) const override {
-        return inner_->bind(segment, rows, Truth::kTrue);
+    std::unique_ptr<RowFilter> bind(FilterBinding binding) const override {
+        binding.least = Truth::kTrue;
+        return inner_->bind(binding);
     }
+
+    bool hasIndexes(const SegmentReader& segment) const override { return inner_->hasIndexes(segment); }
 
     Truth test(const ValueLookup& row) const override {
         return inner_->test(row) == Truth::kTrue ? Truth::kTrue : Truth::kFalse;

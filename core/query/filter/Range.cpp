@@ -22,9 +22,10 @@ public:
         if (!lower_.text && !upper_.text) fail(ErrorCode::kInvalidInput, "A filter needs a \"lower\" or an \"upper\".");
     }
 
-    Truth testNull(ValueType type) const override {
+    Truth testNull(ValueType type, bool isIndexed) const override {
         if (dialect_ == Dialect::kRange || type != ValueType::kString) return Truth::kUnknown;
-        return lower_.text ? Truth::kFalse : Truth::kTrue;
+        if (!lower_.text) return Truth::kTrue;
+        return isIndexed && order_ == StringOrder::kLexicographic ? Truth::kUnknown : Truth::kFalse;
     }
 
     bool testString(std::string_view text) const override {
@@ -39,14 +40,13 @@ public:
     }
 
     std::optional<std::vector<KeyRange>> keyRanges(ValueType type) const override {
-        if (dialect_ == Dialect::kBound && order_ != StringOrder::kNumeric) return std::nullopt;
+        if (order_ != StringOrder::kNumeric) return std::nullopt;
         // A long double holds every key, and a step past the last one.
         long double low = INT64_MIN;
         long double high = INT64_MAX;
         if (lower_.text) {
             const auto key = keyOf(*lower_.text, type);
             if (key) low = std::max(low, lower_.isStrict ? std::floor(*key) + 1 : std::ceil(*key));
-            if (!key && dialect_ == Dialect::kRange) return std::vector<KeyRange>();
         }
         if (upper_.text) {
             const auto key = keyOf(*upper_.text, type);

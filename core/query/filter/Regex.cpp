@@ -35,7 +35,7 @@ public:
         int error = 0;
         PCRE2_SIZE offset = 0;
         code_.reset(pcre2_compile(reinterpret_cast<PCRE2_SPTR>(source.data()), source.size(),
-                                  PCRE2_UTF | PCRE2_MATCH_INVALID_UTF | PCRE2_ALT_BSUX, &error, &offset, nullptr));
+                                  PCRE2_UTF | PCRE2_ALT_BSUX, &error, &offset, nullptr));
         if (!code_) {
             const bool isJavaOnly =
                 error == PCRE2_ERROR_UNKNOWN_UNICODE_PROPERTY || error == PCRE2_ERROR_LOOKBEHIND_NOT_FIXED_LENGTH;
@@ -51,7 +51,7 @@ public:
         const int result = pcre2_match(code_.get(), reinterpret_cast<PCRE2_SPTR>(text.data()), text.size(), 0, 0,
                                        match.get(), nullptr);
         if (result < PCRE2_ERROR_NOMATCH) {
-            fail(ErrorCode::kOverBudget, "A regular expression takes too much work: {}.", messageOf(result));
+            fail(ErrorCode::kOverBudget, "A regular expression could not be matched: {}.", messageOf(result));
         }
         return result >= 0;
     }

@@ -38,7 +38,7 @@ public:
         return columnFilter(std::move(column), std::make_shared<SetPredicate>(std::move(set)));
     }
 
-    Truth testNull(ValueType) const override { return hasNull_ ? Truth::kTrue : Truth::kUnknown; }
+    Truth testNull(ValueType, bool) const override { return hasNull_ ? Truth::kTrue : Truth::kUnknown; }
 
     bool testString(std::string_view text) const override {
         if (strings_ == Strings::kAsText) return std::ranges::binary_search(texts_, text, isBefore);
@@ -79,6 +79,7 @@ private:
 };
 
 FilterPtr textSetFilter(std::string column, const Json::Array& values) {
+    if (values.empty()) return anyOf({});  // False, even for null.
     SetPredicate set;
     for (const Json& value : values) value.isNull() ? set.add({}) : set.add(value.asString());
     return SetPredicate::filter(std::move(column), std::move(set));

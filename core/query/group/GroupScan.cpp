@@ -32,11 +32,14 @@ void bindSlice(const Grouping& grouping, const SegmentSlice& slice, SliceWork& w
         if (numRows == 0) return;
         BlockReader reader;
         TimeIndex times(segment->time(), reader);
+        const Granularity& granularity = grouping.granularity;
         const Millis first = times.timeAt(0);
-        const RowRange rows = times.rowsIn(slice.interval);
-        const Millis end = grouping.granularity.next(grouping.granularity.bucketStart(times.timeAt(numRows - 1)));
+        const Millis end = granularity.next(granularity.bucketStart(times.timeAt(numRows - 1)));
         coverage.interval = slice.interval.clippedTo({first, end});
-        if (rows.size() > 0) work.bound.emplace(grouping, segment, rows);
+        if (coverage.interval.isEmpty()) return;
+        const Millis firstBucket = granularity.bucketStart(coverage.interval.start);
+        const RowRange rows = times.rowsIn({std::max(firstBucket, slice.interval.start), slice.interval.end});
+        if (rows.size() > 0) work.bound.emplace(grouping, segment, rows, firstBucket);
     });
 }
 
@@ -85,6 +88,7 @@ PartialResult groupWave(const Grouping& grouping, std::span<const SegmentSlice> 
             PartialResult whole = mergePartials(std::exchange(slice.parts, {}), grouping.aggregators, execution.pool);
             coverage[pieces[i].slice].hasMatches = whole.size() > 0;
             if (trimSlice) trimSlice(whole);
+            for (size_t k = 0; grouping.mergesAsRows && k < whole.states.size(); ++k) whole.states[k]->endSegment();
             slice.parts.push_back(std::move(whole));
         });
     });

@@ -25,6 +25,8 @@ struct Grouping {
     /// A multi-value row with no values is otherwise grouped as null.
     bool skipsEmptyRows = false;
     bool allowsMultiValue = true;
+    /// Druid merges the segments of a timeseries or topN as result rows, and those of a groupBy as states.
+    bool mergesAsRows = true;
 };
 
 struct SliceCoverage {

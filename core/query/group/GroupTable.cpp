@@ -22,11 +22,12 @@ std::vector<Run> runsOf(const BoundGrouping& bound, RowRange rows, BlockReader& 
     if (granularity.isAll()) return {{kEternity.start, rows.end}};
     TimeIndex times(bound.segment->time(), reader);
     std::vector<Run> runs;
-    while (rows.begin < rows.end) {
-        const Millis time = times.timeAt(rows.begin);
-        const Millis start = granularity.bucketStart(time);
-        rows.begin = times.firstRowFrom(std::max(granularity.next(start), time + 1), {rows.begin + 1, rows.end});
-        if (runs.empty() || runs.back().start < start) runs.push_back({start});
+    for (Millis start = bound.firstBucket; rows.begin < rows.end;) {
+        start = granularity.stepTo(start, times.timeAt(rows.begin));
+        rows.begin = times.firstRowFrom(granularity.next(start), {rows.begin + 1, rows.end});
+        const Millis mergeKey = granularity.mergeKey(start);
+        const Millis key = bound.grouping.mergesAsRows ? mergeKey : start;
+        if (runs.empty() || runs.back().start < key) runs.push_back({key});
         runs.back().endRow = rows.begin;
     }
     return runs;
@@ -234,9 +235,10 @@ private:
 
 }  // namespace
 
-BoundGrouping::BoundGrouping(const Grouping& grouping, std::shared_ptr<const SegmentReader> reader, RowRange rows)
-    : grouping(grouping), segment(std::move(reader)), rows(rows) {
-    if (grouping.filter) filter = grouping.filter->bind(*segment, rows, Truth::kTrue);
+BoundGrouping::BoundGrouping(const Grouping& grouping, std::shared_ptr<const SegmentReader> reader, RowRange rows,
+                             Millis firstBucket)
+    : grouping(grouping), segment(std::move(reader)), rows(rows), firstBucket(firstBucket) {
+    if (grouping.filter) filter = grouping.filter->bind({*segment, rows});
     for (const DimensionSpec& spec : grouping.dimensions) {
         const Column* column = dimensions.emplace_back(segment->column(spec.column));
         if (column && column->isMultiValue() && !grouping.allowsMultiValue) {

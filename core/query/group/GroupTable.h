@@ -6,7 +6,8 @@ namespace henge {
 
 /// A grouping bound to the rows of one segment. Any thread may use it.
 struct BoundGrouping {
-    BoundGrouping(const Grouping& grouping, std::shared_ptr<const SegmentReader> segment, RowRange rows);
+    BoundGrouping(const Grouping& grouping, std::shared_ptr<const SegmentReader> segment, RowRange rows,
+                  Millis firstBucket);
 
     /// The most groups that one time bucket can have; infinite with a numeric dimension.
     double maxGroupsPerBucket() const;
@@ -14,6 +15,7 @@ struct BoundGrouping {
     const Grouping& grouping;
     std::shared_ptr<const SegmentReader> segment;
     RowRange rows;
+    Millis firstBucket;
     std::unique_ptr<RowFilter> filter;
     std::vector<const Column*> dimensions;
     std::vector<std::unique_ptr<Accumulator>> accumulators;

@@ -1,6 +1,6 @@
 #include "core/query/group/ResultRows.h"
 
-#include <queue>
+#include <map>
 
 #include "core/base/Units.h"
 
@@ -84,29 +84,34 @@ void ResultRows::writeMembers(ValueWriter& writer, uint32_t row, size_t numColum
     }
 }
 
-void forEachCoveredBucket(const Granularity& granularity, const std::vector<SliceCoverage>& coverage,
-                          const std::function<void(Millis, size_t)>& visit) {
-    std::vector<Interval> intervals;
-    for (const SliceCoverage& slice : coverage) {
-        if (!slice.interval.isEmpty()) intervals.push_back(slice.interval);
+std::vector<CoveredBucket> coveredBuckets(const Granularity& granularity, const std::vector<SliceCoverage>& coverage) {
+    // The partitions of a time chunk cover much the same buckets, so stretches that are in step are walked as one.
+    std::map<Millis, std::vector<Millis>> endsByFirstBucket;
+    for (const auto& [interval, hasMatches] : coverage) {
+        if (interval.isEmpty()) continue;
+        const Millis first = granularity.bucketStart(interval.start);
+        if (first < interval.end) endsByFirstBucket[first].push_back(interval.end);
     }
-    std::ranges::sort(intervals);
-    std::priority_queue<Millis, std::vector<Millis>, std::greater<>> activeEnds;
-    Millis bucket = kEternity.start;
-    int64_t numBuckets = 0;
-    for (size_t next = 0; next < intervals.size() || !activeEnds.empty();) {
-        if (activeEnds.empty()) bucket = std::max(bucket, granularity.bucketStart(intervals[next].start));
-        const Millis following = granularity.next(bucket);
-        for (; next < intervals.size() && intervals[next].start < following; ++next)
-            activeEnds.push(intervals[next].end);
-        if (++numBuckets > kMaxBuckets) {
+    std::vector<CoveredBucket> buckets;
+    for (int64_t numSteps = 0; !endsByFirstBucket.empty(); ++numSteps) {
+        if (numSteps == kMaxBuckets) {
             fail(ErrorCode::kOverBudget, "The answer would have over {} time buckets; use a coarser granularity.",
                  formatCount(kMaxBuckets));
         }
-        visit(bucket, activeEnds.size());
-        bucket = following;
-        while (!activeEnds.empty() && activeEnds.top() <= bucket) activeEnds.pop();
+        auto stretch = endsByFirstBucket.extract(endsByFirstBucket.begin());
+        const Millis start = stretch.key();
+        const Millis key = granularity.mergeKey(start);
+        if (buckets.empty() || buckets.back().key != key) buckets.push_back({key, start, 0});
+        if ((buckets.back().numSlices += stretch.mapped().size()) > 1) buckets.back().start = key;
+
+        stretch.key() = granularity.next(start);
+        std::erase_if(stretch.mapped(), [&](Millis end) { return end <= stretch.key(); });
+        if (stretch.mapped().empty()) continue;
+        if (const auto placed = endsByFirstBucket.insert(std::move(stretch)); !placed.inserted) {
+            std::ranges::copy(placed.node.mapped(), std::back_inserter(placed.position->second));
+        }
     }
+    return buckets;
 }
 
 }  // namespace henge

@@ -42,9 +42,15 @@ private:
     std::vector<std::vector<Value>> postAggregates_;
 };
 
-/// Calls `visit(bucketStart, numSlices)` for each bucket that a slice covers, in order of time.
-/// Throws kOverBudget past two million buckets.
-void forEachCoveredBucket(const Granularity& granularity, const std::vector<SliceCoverage>& coverage,
-                          const std::function<void(Millis, size_t)>& visit);
+struct CoveredBucket {
+    /// As in a partial result's times.
+    Millis key;
+    /// As Druid prints it.
+    Millis start;
+    size_t numSlices;
+};
+
+/// Every bucket that a slice covers, with rows or without, in order. Throws kOverBudget past two million.
+std::vector<CoveredBucket> coveredBuckets(const Granularity& granularity, const std::vector<SliceCoverage>& coverage);
 
 }  // namespace henge

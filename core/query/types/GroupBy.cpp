@@ -28,6 +28,7 @@ public:
         refuseMember(json, "subtotalsSpec");
         if (isOutermost_) refuseMember(context.json, "timestampResultField");
         if (output_.find(kTimeColumn)) fail(ErrorCode::kInvalidInput, "__time cannot be an output name.");
+        output_.grouping.mergesAsRows = false;
         output_.grouping.allowsMultiValue = context.flagOr("groupByEnableMultiValueUnnesting", true);
         Granularity& granularity = output_.grouping.granularity;
         hasSummaryRow_ = granularity.isAll() && output_.grouping.dimensions.empty() &&
@@ -78,6 +79,8 @@ private:
         limit_ = limit;
         offset_ = offset;
         for (const Json& column : json.list("columns")) sortColumns_.push_back(parseSortColumn(column));
+        // A limitSpec that names no column still sorts, by time.
+        if (sortColumns_.empty() && isOutermost_) sortsByDimensionsFirst_ = false;
     }
 
     SortColumn parseSortColumn(const Json& json) const {

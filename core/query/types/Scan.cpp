@@ -57,7 +57,9 @@ public:
             if (numLeft == 0) break;
             std::vector<ScanSource> sources;
             std::vector<ScanRow> rows;
+            std::optional<Interval> lastChunk;
             for (const SegmentSlice* slice : group) {
+                const size_t numBefore = rows.size();
                 sources.push_back(open(*slice));
                 collect(sources, execution, numLeft, rows, [&] {
                     if (group.size() > 1) return;
@@ -65,6 +67,9 @@ public:
                     numLeft -= std::ssize(rows);
                     rows.clear();
                 });
+                if (!trustsListedOrder_ || std::ssize(rows) <= numLeft || rows.size() == numBefore) continue;
+                if (lastChunk && !lastChunk->overlaps(slice->interval)) break;
+                if (!lastChunk) lastChunk = slice->interval;
             }
             if (group.size() > 1) sortByTime(sources, rows);
             rows.resize(std::min(std::ssize(rows), numLeft));
@@ -92,6 +97,7 @@ private:
         if (!scope().pieces) {
             fail(ErrorCode::kNotAllowed, "A Historical orders a scan by time only when \"intervals\" lists segments.");
         }
+        trustsListedOrder_ = !std::ranges::is_sorted(*scope().pieces, {}, &SegmentPiece::interval);
         if (numRowsWanted_ <= scope().context.integerOr("maxRowsQueuedForOrdering", 100'000)) return;
         const int64_t maxPartitions = scope().context.integerOr("maxSegmentPartitionsOrderedInMemory", 50);
         std::map<Interval, int64_t> numPartitions;
@@ -100,6 +106,8 @@ private:
             fail(ErrorCode::kOverBudget, "A scan with so high a limit cannot order over {} partitions of a time chunk.",
                  maxPartitions);
         }
+        if (trustsListedOrder_)
+            fail(ErrorCode::kUnsupported, "Henge needs the segments of so long a scan listed in order of time.");
     }
 
     /// The slices in the order of reading. Those whose rows must be sorted together share a group.
@@ -109,8 +117,10 @@ private:
             return isDescending ? Interval{-slice->interval.end, -slice->interval.start} : slice->interval;
         };
         std::vector<const SegmentSlice*> ordered;
+        ordered.reserve(slices.size());
         for (const SegmentSlice& slice : slices) ordered.push_back(&slice);
         if (isDescending) std::ranges::reverse(ordered);
+        if (trustsListedOrder_) return {ordered};
         if (order_ != TimeOrder::kNone) std::ranges::stable_sort(ordered, {}, spanOf);
         std::vector<std::vector<const SegmentSlice*>> groups;
         Millis end = INT64_MIN;
@@ -142,7 +152,7 @@ private:
         segment.guarded([&] {
             BlockReader reader;
             const RowRange range = TimeIndex(segment.time(), reader).rowsIn(sources.back().slice->interval);
-            const auto filter = filter_ ? filter_->bind(segment, range, Truth::kTrue) : nullptr;
+            const auto filter = filter_ ? filter_->bind({segment, range}) : nullptr;
             for (uint32_t step = 0; step < range.endBlock() - range.firstBlock() && numWanted > 0; ++step) {
                 if (step % 64 == 0) execution.check();
                 const uint32_t block = isDescending ? range.endBlock() - 1 - step : range.firstBlock() + step;
@@ -179,6 +189,9 @@ private:
     /// The limit and the offset together.
     int64_t numRowsWanted_ = kNoLimit;
     ScanLayout layout_;
+    /// A Historical assumes that segments are listed in order of time, and stops reading one time chunk after its
+    /// limit. This is set when they are not, so that the answer is still the one that Druid gives.
+    bool trustsListedOrder_ = false;
 };
 
 }  // namespace

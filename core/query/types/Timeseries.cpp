@@ -5,6 +5,13 @@ namespace henge {
 
 namespace {
 
+/// The grand total of no buckets is null, even for a count.
+struct NullStates final : States {
+    void resize(size_t) override {}
+    void merge(const States&, std::span<const uint32_t>, std::span<const uint32_t>) override {}
+    Value finalValue(uint32_t) const override { return {}; }
+};
+
 class Timeseries final : public Query {
 public:
     explicit Timeseries(const Json& json)
@@ -55,17 +62,19 @@ private:
     std::vector<Bucket> allBuckets(const GroupedSlices& result) const {
         const std::vector<Millis>& times = result.groups.times;
         std::vector<Bucket> buckets;
+        const Granularity& granularity = output_.grouping.granularity;
         uint32_t next = 0;
-        const auto takeGroupsUpTo = [&](Millis time) {
-            for (; next < times.size() && times[next] <= time; ++next) buckets.push_back({times[next], next});
-        };
-        if (!skipsEmptyBuckets_) {
-            forEachCoveredBucket(output_.grouping.granularity, result.coverage, [&](Millis time, size_t) {
-                takeGroupsUpTo(time);
-                if (buckets.empty() || buckets.back().time < time) buckets.push_back({time});
-            });
+        if (skipsEmptyBuckets_ && !granularity.canDrift()) {
+            for (; next < times.size(); ++next) buckets.push_back({times[next], next});
+            return buckets;
         }
-        takeGroupsUpTo(kEternity.end);
+        for (const CoveredBucket& covered : coveredBuckets(granularity, result.coverage)) {
+            if (next < times.size() && times[next] <= covered.key) {
+                buckets.push_back({covered.start, next++});
+            } else if (!skipsEmptyBuckets_) {
+                buckets.push_back({covered.start});
+            }
+        }
         return buckets;
     }
 
@@ -89,9 +98,10 @@ private:
         for (const Bucket& bucket : buckets) {
             if (bucket.group) shown.push_back(*bucket.group);
         }
-        const PartialResult total = output_.emptyGroup();
+        PartialResult total = output_.emptyGroup();
         for (size_t i = 0; i < total.states.size(); ++i) {
             total.states[i]->merge(*groups.states[i], shown, std::vector<uint32_t>(shown.size()));
+            if (buckets.empty()) total.states[i] = std::make_unique<NullStates>();
         }
         writeRow(writer, std::nullopt, ResultRows(output_, total, scope().context), 0);
     }

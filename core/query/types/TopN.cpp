@@ -32,13 +32,13 @@ public:
         for (const SliceCoverage& slice : result.coverage) {
             if (!slice.interval.isEmpty()) firstCovered = std::min(firstCovered, slice.interval.start);
         }
-        forEachCoveredBucket(granularity, result.coverage, [&](Millis bucket, size_t numSlices) {
+        for (const auto& [key, start, numSlices] : coveredBuckets(granularity, result.coverage)) {
             execution.check();
-            const auto [begin, end] = std::ranges::equal_range(times, bucket);
+            const auto [begin, end] = std::ranges::equal_range(times, key);
             writer.beginObject();
             writer.key("timestamp");
             // Druid applies the time zone only when it merges segments.
-            scope().context.writeTime(writer, granularity.isAll() ? firstCovered : bucket,
+            scope().context.writeTime(writer, granularity.isAll() ? firstCovered : start,
                                       numSlices > 1 ? granularity.zone() : TimeZone());
             writer.key("result");
             writer.beginArray();
@@ -49,7 +49,7 @@ public:
             }
             writer.endArray();
             writer.endObject();
-        });
+        }
     }
 
 private:
