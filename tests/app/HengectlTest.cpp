@@ -1,7 +1,9 @@
 #include <gmock/gmock.h>
 #include <sys/wait.h>
 
+#include <csignal>
 #include <cstdlib>
+#include <future>
 
 #include "core/base/JsonParser.h"
 #include "core/base/Platform.h"
@@ -29,9 +31,10 @@ protected:
     /// `arguments` goes through a shell, in a folder of the test's own.
     Outcome run(const std::string& arguments, std::string_view input = "") {
         writeFile(folder.path() / "input", input);
-        const int status = std::system(fmt::format("cd '{}' && XDG_DATA_HOME=\"$PWD\" '{}' <input >output 2>errors {}",
-                                                   folder.path().string(), HENGECTL, arguments)
-                                           .c_str());
+        const int status =
+            std::system(fmt::format("cd '{}' || exit 9; XDG_DATA_HOME=\"$PWD\" '{}' <input >output 2>errors {}",
+                                    folder.path().string(), HENGECTL, arguments)
+                            .c_str());
         return {WEXITSTATUS(status), readFile(folder.path() / "output"), readFile(folder.path() / "errors")};
     }
 
@@ -172,6 +175,19 @@ TEST_F(HengectlOnACluster, ListsServersAndQueues) {
         Json::Object{{"h:1", Json::Object{{"segmentsToDrop", Json::Array{idOf(served), idOf(unserved)}}}}});
     EXPECT_EQ(run("queues --datasource shop --json" + zk).json().dump(),
               R"([{"server":"h:1","action":"drop","id":")" + idOf(served) + R"("}])");
+}
+
+TEST_F(HengectlOnACluster, ASignalCancelsTheQueryOnTheServer) {
+    broker.setReply("/druid/v2/", {0});
+    auto outcome =
+        std::async([&] { return run("query input" + zk + "& echo $! >pid; wait $!", R"({"queryType":"scan"})"); });
+    const Path pidFile = folder.path() / "pid";
+    ASSERT_TRUE(eventually([&] {
+        return broker.requests().size() == 1 && std::filesystem::exists(pidFile) && readFile(pidFile).ends_with('\n');
+    }));
+    kill(std::stoi(readFile(pidFile)), SIGTERM);
+    EXPECT_EQ(outcome.get().code, 2);
+    EXPECT_TRUE(eventually([&] { return broker.requests().back().method == "DELETE"; }));
 }
 
 TEST_F(HengectlOnACluster, QueriesAndAlignsByDisplayWidth) {
