@@ -16,6 +16,7 @@ add_library(ui STATIC
     models/TableModel.cpp
     overview/HealthCard.cpp
     overview/OverviewPage.cpp
+    overview/VolumeChart.cpp
     overview/Welcome.cpp
     query/JsonEditor.cpp
     query/QueryPage.cpp

@@ -46,6 +46,8 @@ void Page::poll() {
     if (std::exchange(revisions_, revisions) != revisions || sinceRefresh_.elapsedMillis() >= kSecond) refreshNow();
 }
 
+void Page::takeFocus() { (mainWidget_ && mainWidget_->isVisibleTo(this) ? mainWidget_ : this)->setFocus(); }
+
 void Page::refreshNow() {
     sinceRefresh_ = {};
     const auto snapshot = sources().snapshot();
@@ -80,9 +82,12 @@ Notice Page::connectionNotice(const Freshness& serverList) const {
 void Page::showContent() {
     stack_->setCurrentIndex(1);
     toolBar_->show();
+    if (hasFocus()) takeFocus();
 }
 
 void Page::showNotice(const Notice& notice) {
+    // Or Qt would hand the focus to some button.
+    if (stack_->widget(1)->isAncestorOf(window()->focusWidget())) setFocus();
     emptyState_->setNotice(notice);
     stack_->setCurrentIndex(0);
     toolBar_->hide();

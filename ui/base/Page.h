@@ -27,6 +27,7 @@ public:
 
     /// Refreshes if the source has changed, and each second for the ages and charts. Only the visible page is polled.
     void poll();
+    void takeFocus();
 
 protected:
     /// Called only once the source has listed its servers. It must end in `showContent` or `showNotice`.
@@ -35,7 +36,11 @@ protected:
     /// Another source is on show. Tables have been emptied.
     virtual void forgetSource() {}
 
-    void refreshNow();
+    /// At the next poll.
+    void refreshSoon() { revisions_ = {}; }
+    /// Gets the keyboard when the page is shown.
+    void setMainWidget(QWidget* widget) { mainWidget_ = widget; }
+
     void showContent();
     void showNotice(const Notice& notice);
     void showEvent(QShowEvent* event) override;
@@ -49,6 +54,7 @@ protected:
     QHBoxLayout& tools() const { return *tools_; }
 
 private:
+    void refreshNow();
     Notice connectionNotice(const Freshness& serverList) const;
 
     PageContext context_;
@@ -56,6 +62,7 @@ private:
     QVBoxLayout* content_;
     QHBoxLayout* tools_;
     QWidget* toolBar_;
+    QWidget* mainWidget_ = nullptr;
     QStackedLayout* stack_;
     EmptyState* emptyState_;
     std::pair<uint64_t, uint64_t> revisions_;

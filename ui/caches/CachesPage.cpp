@@ -62,6 +62,7 @@ CachesPage::CachesPage(const PageContext& context)
     byDataSource_->setPlaceholder("No segment is held.");
     auto* sizeCard = new Card("Size", sizeChart_);
     sizeCard->setNote("Over time in UTC");
+    hitCard_->setNote("Blocks found decoded, each second");
     content().addLayout(makeEvenRow({disk_, free_, mapped_, hot_, hitRate_}));
     content().addLayout(makeEvenRow({sizeCard, hitCard_}), 5);
     content().addLayout(
@@ -140,7 +141,7 @@ void CachesPage::refreshMemory(const Interval& span) {
                            "of " + toQt(countOf(current.numHotHits + current.numHotMisses, "block")));
     }
 
-    Series rates{"Blocks found decoded, each second", Series::Style::kDots};
+    Series rates{"Hit rate", Series::Style::kDots};
     const auto& history = sources().memoryHistory();
     for (size_t index = 1; index < history.size(); ++index) {
         const double rate = hitRateBetween(history[index - 1].use, history[index].use);

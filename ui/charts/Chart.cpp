@@ -241,7 +241,7 @@ void Chart::drawOverTime() {
         }
         if (data_.series.size() <= 2) graph->setBrush(withAlpha(color, 26));
         if (series.style == Series::Style::kLine && hasLonePoint(series)) graph->setScatterStyle(dotsOf(color, 4));
-        if (series.style == Series::Style::kSteps && !zoom_ && !points.empty()) {
+        if (series.style == Series::Style::kSteps && data_.span && !zoom_ && !points.empty()) {
             // The present value, which would not show while the line is young.
             auto* latest = new QCPItemTracer(plot_);
             latest->setClipToAxisRect(false);

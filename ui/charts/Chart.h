@@ -12,6 +12,8 @@ namespace henge {
 
 /// Every chart of the window. Pointing reads values, dragging zooms into a time, and a double click zooms out.
 class Chart final : public QWidget {
+    Q_OBJECT
+
 public:
     Chart();
 

@@ -67,6 +67,7 @@ LatencyPage::LatencyPage(const PageContext& context)
     chart_->setPlaceholder("Every query so far was cancelled.");
     auto* chartCard = new Card("Time of each query", chart_);
     chartCard->setNote("As measured from here, over time in UTC");
+    setMainWidget(table_);
     table_->setSpareColumns({"Server", "Type"});
     auto* listCard = new Card("Queries", table_);
     listCard->addTool(reopen_);

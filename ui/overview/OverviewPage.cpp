@@ -6,6 +6,7 @@
 #include "ui/base/Sources.h"
 #include "ui/base/Wording.h"
 #include "ui/models/ClusterCells.h"
+#include "ui/overview/VolumeChart.h"
 #include "ui/overview/Welcome.h"
 #include "ui/widgets/ActivityTable.h"
 
@@ -54,7 +55,10 @@ OverviewPage::OverviewPage(const PageContext& context)
     auto* dataSourceCard = new Card("Datasources", dataSources_);
     dataSourceCard->setNote("Double-click one for its segments");
     column->addWidget(dataSourceCard);
-    column->addWidget(new Card("Recent activity", activity_), 1);
+    column->addLayout(makeEvenRow({volumeCard_, new Card("Recent activity", activity_)}), 1);
+    volume_->setPlaceholder("The size of each datasource will show here, along the time that it covers.");
+    volume_->setMinimumHeight(fontMetrics().height() * 8);
+    volume_->setSizePolicy(QSizePolicy::Expanding, QSizePolicy::Ignored);
     activity_->setSizePolicy(QSizePolicy::Expanding, QSizePolicy::Ignored);
     summary_ = makeScrolling(wrapLayout(column));
     content().addWidget(welcome_);
@@ -77,7 +81,29 @@ void OverviewPage::refresh(const std::shared_ptr<const ClusterSnapshot>& snapsho
     health_->showHealthOf(*snapshot);
     refreshFigures(*snapshot);
     refreshDataSources(*snapshot);
+    refreshVolume(snapshot);
     activity_->setItems(snapshot->activity);
+}
+
+void OverviewPage::forgetSource() {
+    volumeJob_.cancel();
+    volumeRevision_.reset();
+    volume_->setData({});
+    volumeCard_->setNote({});
+}
+
+void OverviewPage::refreshVolume(const std::shared_ptr<const ClusterSnapshot>& snapshot) {
+    if (volumeJob_.isRunning() || volumeRevision_ == snapshot->segmentsRevision) return;
+    volumeRevision_ = snapshot->segmentsRevision;
+    volumeJob_.start(
+        [snapshot](const std::stop_token&) { return volumeOf(*snapshot); },
+        [this](Volume volume) {
+            const std::string days = volume.bucket == kDay ? "day" : countOf(volume.bucket / kDay, "day");
+            volumeCard_->setNote(toQt("Size for each " + (volume.bucket == kHour ? "hour" : days) + ", in UTC"));
+            volume_->setData(std::move(volume.chart));
+            // The segments may have changed meanwhile.
+            if (volumeRevision_ != sources().snapshot()->segmentsRevision) refreshSoon();
+        });
 }
 
 void OverviewPage::refreshFigures(const ClusterSnapshot& snapshot) {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "ui/base/Page.h"
+#include "ui/charts/Chart.h"
 #include "ui/overview/HealthCard.h"
 #include "ui/widgets/ListTable.h"
 
@@ -17,6 +18,8 @@ public:
 
 private:
     void refresh(const std::shared_ptr<const ClusterSnapshot>& snapshot) override;
+    void forgetSource() override;
+    void refreshVolume(const std::shared_ptr<const ClusterSnapshot>& snapshot);
     void refreshFigures(const ClusterSnapshot& snapshot);
     void refreshDataSources(const ClusterSnapshot& snapshot);
 
@@ -29,6 +32,10 @@ private:
     Figure* latency_ = new Figure("Median test query");
     ListTable<DataSourceLine>* dataSources_;
     ListTable<Activity>* activity_;
+    Chart* volume_ = new Chart;
+    Card* volumeCard_ = new Card("Data by time", volume_);
+    std::optional<uint64_t> volumeRevision_;
+    Job volumeJob_;
 };
 
 }  // namespace henge

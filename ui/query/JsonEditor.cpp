@@ -5,6 +5,7 @@
 #include <QSyntaxHighlighter>
 #include <array>
 
+#include <QPainter>
 #include "ui/theme/Theme.h"
 
 namespace henge {
@@ -31,17 +32,21 @@ private:
 
 }  // namespace
 
-JsonEditor::JsonEditor(const QString& name) : highlighter_(new JsonHighlighter(document())) {
+JsonEditor::JsonEditor(const QString& name)
+    : gutter_(new QWidget(this)), highlighter_(new JsonHighlighter(document())) {
     setObjectName(name);
     QFont fixed(
         {"Roboto Mono", "DejaVu Sans Mono", "Menlo", QFontDatabase::systemFont(QFontDatabase::FixedFont).family()});
     fixed.setPointSizeF(font().pointSizeF());
     setFont(fixed);
-    setLineWrapMode(NoWrap);
     setTabChangesFocus(true);
     // A dropped file is for the window to load.
     setAcceptDrops(false);
     document()->setDocumentMargin(10);
+
+    gutter_->installEventFilter(this);
+    connect(this, &QPlainTextEdit::blockCountChanged, this, &JsonEditor::fitGutter);
+    connect(this, &QPlainTextEdit::updateRequest, gutter_, qOverload<>(&QWidget::update));
 }
 
 void JsonEditor::replaceText(const QString& text) {
@@ -49,6 +54,31 @@ void JsonEditor::replaceText(const QString& text) {
     all.select(QTextCursor::Document);
     all.insertText(text);
     moveCursor(QTextCursor::Start);
+}
+
+void JsonEditor::fitGutter() {
+    const int width = 6 + fontMetrics().horizontalAdvance(QString::number(std::max(blockCount(), 10)));
+    setViewportMargins(width, 0, 0, 0);
+    gutter_->setGeometry(0, 0, width, viewport()->height());
+}
+
+void JsonEditor::resizeEvent(QResizeEvent* event) {
+    QPlainTextEdit::resizeEvent(event);
+    fitGutter();
+}
+
+bool JsonEditor::eventFilter(QObject* watched, QEvent* event) {
+    if (watched != gutter_ || event->type() != QEvent::Paint) return QPlainTextEdit::eventFilter(watched, event);
+    QPainter painter(gutter_);
+    painter.setFont(font());
+    painter.setPen(colorOf(ColorRole::kFaintText));
+    for (QTextBlock block = firstVisibleBlock(); block.isValid(); block = block.next()) {
+        const QRectF line = blockBoundingGeometry(block).translated(contentOffset());
+        if (line.top() > gutter_->height()) break;
+        painter.drawText(QRectF(0, line.top(), gutter_->width(), line.height()), Qt::AlignRight,
+                         QString::number(block.blockNumber() + 1));
+    }
+    return true;
 }
 
 void JsonEditor::changeEvent(QEvent* event) {

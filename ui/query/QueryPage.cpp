@@ -4,6 +4,7 @@
 #include <QShortcut>
 #include <QSplitter>
 
+#include "core/base/Text.h"
 #include "ui/base/Commands.h"
 #include "ui/base/Sources.h"
 #include "ui/base/Wording.h"
@@ -35,7 +36,7 @@ QueryPage::QueryPage(const PageContext& context)
       run_(makeButton("Run", "run", "primary")),
       cancel_(makeButton("Cancel", "stop")),
       editor_(new JsonEditor("queryEditor")),
-      fault_(new Banner("queryFault")),
+      fault_(new Banner("starterFault")),
       result_(new ResultView),
       starterType_(kStarterTypes.front()) {
     layOut();
@@ -89,10 +90,10 @@ void QueryPage::layOut() {
     splitter->setChildrenCollapsible(false);
     splitter->addWidget(editorCard);
     splitter->addWidget(result_);
-    splitter->setSizes({4000, 6000});
+    splitter->setSizes({4200, 5800});
     content().addWidget(fault_);
     content().addWidget(splitter, 1);
-    setFocusProxy(editor_);
+    setMainWidget(editor_);
 }
 
 void QueryPage::refresh(const std::shared_ptr<const ClusterSnapshot>& snapshot) {
@@ -168,11 +169,13 @@ void QueryPage::writeStarter(std::string_view type, bool isAskedFor) {
     const auto chosen = std::ranges::find(snapshot->dataSources, Name(dataSource_->currentText().toStdString()),
                                           &DataSourceSummary::name);
     if (chosen == snapshot->dataSources.end()) {
-        if (isAskedFor) showFault("A starter query needs a datasource, and none has a served segment.");
+        if (isAskedFor)
+            fault_->showMessage(Tone::kWarning, "A starter query needs a datasource, and none has a served segment.");
         return;
     }
     starterType_ = type;
     starterSpan_ = chosen->span;
+    if (!isAskedFor && editor_->toPlainText() != starterText_) return;
     starterJob_.start(
         [connection = sources().connection(), name = chosen->name](const std::stop_token& stop) {
             return connection->columnsOf(name, stop);
@@ -216,9 +219,8 @@ void QueryPage::send(const Request& request) {
             } else {
                 // Or the next repeat would wipe out the message.
                 commands().repeatQuery->setChecked(false);
-                showFault(sentence(answer.error().message));
                 result_->showNotice(
-                    {"query", "No answer", "Mend what the message above names, and run the query again."});
+                    {"bad", "The query failed", sentence(shortened(answer.error().message, 900)), {}, Tone::kBad});
             }
             refreshButtons();
         });
@@ -232,8 +234,6 @@ void QueryPage::cancel() {
     if (wasRunning) result_->showNotice({"stop", "Cancelled", "The query was stopped before it was answered."});
     refreshButtons();
 }
-
-void QueryPage::showFault(const QString& problem) { fault_->showMessage(Tone::kBad, problem); }
 
 void QueryPage::showInvitation() {
     result_->showNotice(

@@ -39,7 +39,6 @@ private:
     void reopen(const QString& text, Name server);
     void send(const Request& request);
     void cancel();
-    void showFault(const QString& problem);
     void showInvitation();
 
     QComboBox* dataSource_;

@@ -100,6 +100,7 @@ ResultView::ResultView()
     measure_->setMinimumContentsLength(12);
     chartCard_->addTool(measure_);
     raw_->setReadOnly(true);
+    raw_->setLineWrapMode(QPlainTextEdit::NoWrap);
     table_->setPlaceholder("The query ran, and no row matched. Check its intervals and its filter.");
 
     auto* views = new QStackedLayout;

@@ -25,6 +25,22 @@ Cell ageCell(const QueueEntry& entry) {
             .toolTip = "First seen at " + toQt(formatTime(entry.firstSeenAt))};
 }
 
+/// Quick loads come and go between two samples of the queues' length, and show only here.
+Series finishRateOf(const std::vector<Activity>& finished, const Interval& span) {
+    Millis step = kSecond;
+    for (const Millis longer : {10 * kSecond, kMinute, 10 * kMinute, kHour}) {
+        if ((span.end - span.start) / step > 300) step = longer;
+    }
+    Series series{"Finished in " + toQt(formatAge(step)), Series::Style::kSteps};
+    const Millis origin = span.start - span.start % step;
+    for (Millis time = origin; time <= span.end; time += step) series.points.push_back({time, 0});
+    for (const Activity& activity : finished) {
+        if (activity.time >= origin && activity.time <= span.end)
+            ++series.points[(activity.time - origin) / step].value;
+    }
+    return series;
+}
+
 ListTable<QueueEntry>* makeQueueTable() {
     using enum TableColumn::Kind;
     return new ListTable<QueueEntry>(
@@ -54,7 +70,7 @@ QueuesPage::QueuesPage(const PageContext& context)
     tools().addWidget(retry_);
     tools().addWidget(clear_);
     chart_->setPlaceholder("The queues' length will show here as it changes.");
-    auto* chartCard = new Card("Queue length", chart_);
+    auto* chartCard = new Card("Loads and drops", chart_);
     chartCard->setNote("Segments, over time in UTC");
     queueCard_->body().addWidget(reason_);
     QVBoxLayout* column = makeColumn();
@@ -96,12 +112,12 @@ void QueuesPage::refresh(const std::shared_ptr<const ClusterSnapshot>& snapshot)
     std::vector<Activity> finished;
     std::ranges::copy_if(*snapshot->activity, std::back_inserter(finished),
                          [](const Activity& activity) { return activity.kind <= Activity::Kind::kFailed; });
+    refreshChart(*snapshot, finished);
     finished_->setItems(std::move(finished));
-    refreshChart(*snapshot);
     showContent();
 }
 
-void QueuesPage::refreshChart(const ClusterSnapshot& snapshot) {
+void QueuesPage::refreshChart(const ClusterSnapshot& snapshot, const std::vector<Activity>& finished) {
     ChartData data{.unit = Unit::kCount,
                    .series = {{"To load", Series::Style::kSteps}, {"To drop", Series::Style::kSteps}}};
     if (snapshot.loadQueues.hasData() && !snapshot.samples->empty()) {
@@ -110,6 +126,10 @@ void QueuesPage::refreshChart(const ClusterSnapshot& snapshot) {
             data.series[1].points.push_back({sample.time, static_cast<double>(sample.numToDrop)});
         }
         data.span = spanUntilNow(snapshot.samples->front().time);
+        // The list of activity is bounded, so it may begin later than the samples.
+        const bool isWhole = snapshot.activity->empty() || snapshot.activity->front().serial <= 1;
+        data.series.push_back(finishRateOf(
+            finished, {isWhole ? snapshot.samples->front().time : snapshot.activity->front().time, data.span->end}));
     }
     chart_->setData(std::move(data));
 }

@@ -14,7 +14,7 @@ public:
 
 private:
     void refresh(const std::shared_ptr<const ClusterSnapshot>& snapshot) override;
-    void refreshChart(const ClusterSnapshot& snapshot);
+    void refreshChart(const ClusterSnapshot& snapshot, const std::vector<Activity>& finished);
     void refreshReason();
 
     QPushButton* retry_ = makeButton("Retry failed", "retry");

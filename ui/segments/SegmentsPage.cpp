@@ -36,6 +36,7 @@ SegmentsPage::SegmentsPage(const PageContext& context)
     row->addWidget(filter_, 100);
     row->addStretch(1);
     row->addWidget(count_);
+    setMainWidget(table_);
     table_->setSpareColumns({"Version", "Size", "Servers"});
     content().addLayout(row);
     content().addWidget(new Card({}, table_), 1);

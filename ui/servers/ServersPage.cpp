@@ -52,6 +52,7 @@ ListTable<Line>* makeServerTable() {
 
 ServersPage::ServersPage(const PageContext& context)
     : Page(context, "servers", "Servers", "The servers"), table_(makeServerTable()) {
+    setMainWidget(table_);
     table_->setSpareColumns({"Size", "Tier", "Queue", "Segments", "Fill"});
     content().addLayout(makeEvenRow({historicals_, copies_, fullest_, others_}));
     content().addWidget(new Card({}, table_), 1);

@@ -8,6 +8,8 @@ namespace henge {
 
 /// A message in the flow of a page. Hidden until it has something to say.
 class Banner final : public QWidget {
+    Q_OBJECT
+
 public:
     explicit Banner(const QString& name);
 

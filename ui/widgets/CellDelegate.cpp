@@ -66,6 +66,7 @@ void CellDelegate::paint(QPainter* painter, const QStyleOptionViewItem& option, 
     painter->setRenderHint(QPainter::Antialiasing);
     painter->setPen(Qt::NoPen);
     QRect area = option.rect.adjusted(kPadding, 0, -kPadding, 0);
+    if (kind == TableColumn::Kind::kNumber) area.adjust(0, 0, -kNumberMargin, 0);
     if (cell.bar) {
         paintBar(*painter, area.adjusted(0, 0, -barLabelWidth(option.fontMetrics), 0), cell);
     } else if (hasDot(cell)) {

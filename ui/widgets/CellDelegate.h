@@ -12,6 +12,8 @@ public:
     using QStyledItemDelegate::QStyledItemDelegate;
 
     static constexpr int kPadding = 10;
+    /// More at the right of a number, to keep it from the text of the next column.
+    static constexpr int kNumberMargin = 10;
 
     static int widthOf(const Cell& cell, const QFontMetrics& metrics);
 

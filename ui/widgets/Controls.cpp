@@ -71,6 +71,11 @@ QPushButton* makeMenuButton(const QString& text, const QString& iconName, QMenu*
         menu->setMinimumWidth(button->width());
         menu->popup(button->mapToGlobal(QPoint(0, button->height() + 2)));
     });
+    // The menu takes the event that would tell the button that the pointer has left.
+    QObject::connect(menu, &QMenu::aboutToHide, button, [button] {
+        button->setAttribute(Qt::WA_UnderMouse, false);
+        button->update();
+    });
     return button;
 }
 

@@ -155,15 +155,21 @@ void DataTable::fitColumns() {
             widths[column] = chosenWidths_[column];
         } else {
             widths[column] = std::min(content, (columns[column].isWide() ? 7 : 18) * em);
+            if (columns[column].kind == TableColumn::Kind::kNumber) widths[column] += CellDelegate::kNumberMargin;
             unchosen.push_back(column);
             if (columns[column].isWide()) wide.push_back(column);
         }
         spare -= widths[column];
     }
     isFitting_ = true;
+    int missing = 0;
+    for (const int column : wide) {
+        if (std::ranges::count(spareColumns_, column) == 0)
+            missing += std::min(contentWidths_[column], 12 * em) - widths[column];
+    }
     for (const int column : spareColumns_) {
-        setColumnHidden(column, spare < 0);
-        if (spare >= 0) continue;
+        setColumnHidden(column, spare < missing);
+        if (spare >= missing) continue;
         spare += widths[column];
         std::erase(wide, column);
         std::erase(unchosen, column);

@@ -16,6 +16,7 @@ void EmptyState::setNotice(const Notice& notice) {
     const ColorRole ink = notice.tone == Tone::kMuted ? ColorRole::kFaintText : roleOf(notice.tone);
     column_->addWidget(new IconView(40, themedIcon(notice.iconName, ink)), 0, Qt::AlignHCenter);
     for (QLabel* label : {makeParagraph(notice.title, "heading"), makeParagraph(notice.text, "muted")}) {
+        label->setTextInteractionFlags(Qt::TextSelectableByMouse);
         label->setAlignment(Qt::AlignHCenter);
         label->setMaximumWidth(fontMetrics().height() * 30);
         QHBoxLayout* row = makeRow();

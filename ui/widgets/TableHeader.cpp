@@ -34,7 +34,8 @@ void TableHeader::paintSection(QPainter* painter, const QRect& area, int column)
     painter->fillRect(QRect(area.bottomLeft(), QSize(area.width(), 1)), colorOf(ColorRole::kBorder));
     const bool isSorted = column == sortIndicatorSection();
     const int alignment = model()->headerData(column, Qt::Horizontal, Qt::TextAlignmentRole).toInt();
-    const QRect inner = area.adjusted(CellDelegate::kPadding, 0, -CellDelegate::kPadding, 0);
+    const int margin = (alignment & Qt::AlignRight) != 0 ? CellDelegate::kNumberMargin : 0;
+    const QRect inner = area.adjusted(CellDelegate::kPadding, 0, -CellDelegate::kPadding - margin, 0);
     painter->setFont(titleFont(font()));
     painter->setPen(colorOf(isSorted ? ColorRole::kText : ColorRole::kMutedText));
     const QString title = model()->headerData(column, Qt::Horizontal).toString();
@@ -42,9 +43,8 @@ void TableHeader::paintSection(QPainter* painter, const QRect& area, int column)
     painter->drawText(inner, alignment | Qt::TextSingleLine,
                       painter->fontMetrics().elidedText(title, Qt::ElideRight, inner.width()), &used);
     if (!isSorted) return;
-    const int left = (alignment & Qt::AlignRight) != 0 ? used.left() - kArrowSide - 2 : used.right() + 3;
     themedIcon(sortIndicatorOrder() == Qt::AscendingOrder ? "chevron-up" : "chevron-down", ColorRole::kText)
-        .paint(painter, QRect(left, area.top(), kArrowSide, area.height()));
+        .paint(painter, QRect(used.right() + 3, area.top(), kArrowSide, area.height()));
 }
 
 }  // namespace henge

@@ -191,7 +191,7 @@ void DetailsPanel::addActions() {
     if (const auto* segment = std::get_if<SegmentId>(&subject_)) {
         addButton("Copy id", "copy", [id = *segment] { QGuiApplication::clipboard()->setText(toQt(id.str())); });
         if (context_.sources.embedded() && snapshot->segments.find(*segment))
-            addButton("Drop…", "drop", [this, id = *segment] { emit context_.commands.dropWanted({id}); });
+            addButton("Drop it…", "drop", [this, id = *segment] { emit context_.commands.dropWanted({id}); });
     } else if (const Name name = std::get<ServerRef>(subject_).name; snapshot->findHistorical(name)) {
         addButton("Show its segments", "segments",
                   [this, name] { emit context_.commands.segmentsWanted(toQt(name.str())); });

@@ -129,7 +129,7 @@ void MainWindow::showPage(const QString& name) {
     if (index != pages_->currentIndex()) details_->showSubject({});
     pages_->setCurrentIndex(index);
     sidebar_->markPage(index);
-    currentPage().setFocus();
+    currentPage().takeFocus();
     poll();
 }
 

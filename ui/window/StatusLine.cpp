@@ -58,8 +58,7 @@ void StatusLine::poll() {
         state);
     const bool isRepeating = context_.commands.repeatQuery->isChecked();
     stopRepeat_->setVisible(isRepeating);
-    const QString queued =
-        snapshot->queue->empty() ? QString() : toQt(formatCount(std::ssize(*snapshot->queue))) + " in the queues";
+    const QString queued = snapshot->queue->empty() ? QString() : "Queues: " + countQueue(*snapshot).text();
     work_->setText(isRepeating ? "Repeating a query every second" : queued);
 }
 
