@@ -87,6 +87,7 @@ const Column* SegmentReader::openColumn(std::string_view name) const {
     try {
         return columns_.emplace(name, readColumn(smoosh_->file(name), budget_)).first->second.get();
     } catch (const Failure& failure) {
+        requireIntact();
         if (failure.error().code == ErrorCode::kUnsupported) {
             fail(ErrorCode::kUnsupported, "Henge cannot read {}, which the column \"{}\" of {} uses.", failure.what(),
                  name, label_);

@@ -1,2 +1,5 @@
 add_executable(snapshot_probe SnapshotProbe.cpp)
 target_link_libraries(snapshot_probe PRIVATE core_operations)
+
+add_executable(write_sample_data WriteSampleData.cpp)
+target_link_libraries(write_sample_data PRIVATE core_demo)

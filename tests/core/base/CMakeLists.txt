@@ -1,0 +1,3 @@
+add_core_tests(base
+    SOURCES FilesTest.cpp JsonTest.cpp NumbersTest.cpp PropertiesTest.cpp ThreadsTest.cpp TimeTest.cpp
+    LINK test_segments)

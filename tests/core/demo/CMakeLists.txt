@@ -1,0 +1,1 @@
+add_core_tests(demo SOURCES SampleDataTest.cpp LINK core_demo)

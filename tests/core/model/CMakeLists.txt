@@ -1,1 +1,1 @@
-add_core_tests(model SOURCES SegmentTableTest.cpp LINK core_model)
+add_core_tests(model SOURCES SegmentTableTest.cpp TimelineTest.cpp LINK core_model)

@@ -1,1 +1,3 @@
-add_core_tests(operations SOURCES ClusterConnectionTest.cpp ResultTableTest.cpp LINK core_operations test_zookeeper)
+add_core_tests(operations
+    SOURCES ClusterConnectionTest.cpp EmbeddedConnectionTest.cpp ResultTableTest.cpp
+    LINK core_node core_operations test_segments test_zookeeper)

@@ -1,0 +1,87 @@
+#include <gmock/gmock.h>
+
+#include <future>
+
+#include "core/base/JsonParser.h"
+#include "core/net/HttpClient.h"
+#include "core/node/Endpoints.h"
+#include "core/node/HistoricalNode.h"
+#include "tests/support/Segments.h"
+
+namespace henge {
+
+namespace {
+
+class EndpointsTest : public testing::Test {
+protected:
+    HttpResponse call(const std::string& path, const std::string& body = "",
+                      const std::string& header = "Accept: */*") {
+        return orThrow(client.fetch({.method = body.empty() ? "GET" : "POST",
+                                     .url = fmt::format("http://127.0.0.1:{}{}", server->port(), path),
+                                     .headers = {"Content-Type: application/json", header},
+                                     .body = body,
+                                     .timeout = kMinute}));
+    }
+
+    Json change(const char* action, Json json) {
+        const std::string body = Json(Json::Array(1, json.set("action", action))).dump();
+        return parseJson(call("/druid-internal/v1/segments/changeRequests?timeout=30000", body).body)
+            .asArray()
+            .at(0)["status"];
+    }
+
+    HttpResponse poll(const Json& counter, Millis timeout) {
+        return call(fmt::format("/druid-internal/v1/segments?counter={}&hash={}&timeout={}", counter.integer("counter"),
+                                counter.integer("hash"), timeout));
+    }
+
+    TemporaryFolder folder;
+    SegmentDescriptor segment = writeTestSegment(citiesOn("2024-01-01"), folder.path() / "deep");
+    HistoricalNode node{{.cacheFolder = folder.path() / "cache", .maxCacheBytes = 1 << 30, .port = 0}};
+    std::unique_ptr<HttpServer> server = orThrow(serveNode(node));
+    HttpClient client;
+};
+
+TEST_F(EndpointsTest, LoadsQueriesAndDrops) {
+    EXPECT_EQ(call("/druid/historical/v1/readiness").status, 200);
+    EXPECT_EQ(change("load", segment.json()).text("state"), "SUCCESS");
+    EXPECT_EQ(call("/druid/v2/", totalsQuery().dump()).body,
+              R"([{"timestamp":"2024-01-01T00:00:00.000Z","result":{"rows":6,"n":21}}])");
+    EXPECT_EQ(change("drop", segment.json()).text("state"), "SUCCESS");
+    EXPECT_EQ(call("/druid/v2", totalsQuery().dump()).body, "[]");
+}
+
+TEST_F(EndpointsTest, AFailedLoadGivesItsCause) {
+    std::filesystem::remove_all(folder.path() / "deep");
+    const Json status = change("load", segment.json());
+    EXPECT_EQ(status.text("state"), "FAILED");
+    EXPECT_THAT(status.text("failureCause"), testing::HasSubstr("does not exist"));
+}
+
+TEST_F(EndpointsTest, TheLongPollWaitsReportsAndResets) {
+    Json counter = parseJson(call("/druid-internal/v1/segments?counter=-1&timeout=1000").body)["counter"];
+    EXPECT_EQ(poll(counter, 30).status, 204);
+    auto waiting = std::async(std::launch::async, [&] { return poll(counter, 30'000); });
+    change("load", segment.json());
+    const Json delta = parseJson(waiting.get().body);
+    EXPECT_EQ(delta.list("requests").at(0).text("action"), "load");
+    EXPECT_EQ(delta.list("requests").at(0).text("identifier"), segment.id().str());
+    EXPECT_TRUE(parseJson(poll(counter.set("hash", 1), 30'000).body).flagOr("resetCounter", false));
+    EXPECT_EQ(call("/druid-internal/v1/segments?counter=-1").status, 400);
+}
+
+TEST_F(EndpointsTest, ErrorsCarryDruidsWords) {
+    change("load", segment.json());
+    const auto outcome = [&](const std::string& body) {
+        const HttpResponse response = call("/druid/v2", body);
+        return fmt::format("{} {}", response.status, parseJson(response.body).text("error"));
+    };
+    EXPECT_EQ(outcome("{"), "400 Json parse failed");
+    EXPECT_EQ(outcome("{}"), "500 Unknown exception");
+    EXPECT_EQ(outcome(totalsQuery().set("queryType", "search").dump()), "501 Unsupported query");
+    EXPECT_EQ(call("/druid/v2", totalsQuery().dump(), "Origin: http://page.example").status, 403);
+}
+
+}  // namespace
+
+}  // namespace henge
