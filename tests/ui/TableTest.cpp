@@ -54,6 +54,7 @@ private slots:
     void initTestCase() { applyTheme(Theme::kLight); }
     void cleanup() { waitForWorkers(); }
 
+    // NOLINTNEXTLINE(readability-identifier-naming): Qt Test asks for this name.
     void selectionFollowsItsRowsThroughRandomChanges_data() {
         QTest::addColumn<int>("numSegments");
         QTest::newRow("on the GUI thread") << 60;

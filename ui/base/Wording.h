@@ -7,7 +7,7 @@
 
 namespace henge {
 
-inline QString toQt(std::string_view text) { return QString::fromUtf8(text.data(), std::ssize(text)); }
+inline QString toQt(std::string_view text) { return QString::fromUtf8(QByteArrayView(text)); }
 
 /// Qt reads a tooltip as HTML if it looks like it, so every tooltip goes through here.
 QString plainToolTip(const QString& text);

@@ -16,19 +16,6 @@
 
 namespace henge {
 
-namespace {
-
-QComboBox* makePicker(const QString& name, int numLetters) {
-    auto* picker = new QComboBox;
-    picker->setAccessibleName(name);
-    picker->setToolTip(name);
-    picker->setSizeAdjustPolicy(QComboBox::AdjustToMinimumContentsLengthWithIcon);
-    picker->setMinimumContentsLength(numLetters);
-    return picker;
-}
-
-}  // namespace
-
 QueryPage::QueryPage(const PageContext& context)
     : Page(context, "query", "Query", "The query editor"),
       dataSource_(makePicker("Datasource of the starter queries", 8)),

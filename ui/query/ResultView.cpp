@@ -91,13 +91,10 @@ ResultView::ResultView()
       emptyState_(new EmptyState),
       chart_(new Chart),
       chartCard_(new Card("Chart", chart_)),
-      measure_(new QComboBox),
+      measure_(makePicker("Column to chart", 12)),
       table_(new DataTable("resultTable", {})),
       raw_(new JsonEditor("rawAnswer")),
       rowsCard_(new Card("Result")) {
-    measure_->setAccessibleName("Column to chart");
-    measure_->setSizeAdjustPolicy(QComboBox::AdjustToMinimumContentsLengthWithIcon);
-    measure_->setMinimumContentsLength(12);
     chartCard_->addTool(measure_);
     raw_->setReadOnly(true);
     raw_->setLineWrapMode(QPlainTextEdit::NoWrap);

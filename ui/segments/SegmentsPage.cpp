@@ -30,6 +30,7 @@ SegmentsPage::SegmentsPage(const PageContext& context)
     filter_->setAccessibleName("Filter");
     filter_->setPlaceholderText("Filter by id, date, state or server (Ctrl+F)");
     filter_->setClearButtonEnabled(true);
+    filter_->setAcceptDrops(false);
     filter_->addAction(themedIcon("search"), QLineEdit::LeadingPosition);
     filter_->setMaximumWidth(fontMetrics().height() * 28);
     QHBoxLayout* row = makeRow(kGap);
@@ -37,7 +38,7 @@ SegmentsPage::SegmentsPage(const PageContext& context)
     row->addStretch(1);
     row->addWidget(count_);
     setMainWidget(table_);
-    table_->setSpareColumns({"Version", "Size", "Servers"});
+    table_->setSpareColumns({"Version", "Size", "Servers", "Part"});
     content().addLayout(row);
     content().addWidget(new Card({}, table_), 1);
 

@@ -5,7 +5,9 @@
 #include <QPainter>
 #include <QScrollArea>
 
+#include <QComboBox>
 #include <QMenu>
+#include <QStyledItemDelegate>
 #include "ui/base/Wording.h"
 
 namespace henge {
@@ -77,6 +79,17 @@ QPushButton* makeMenuButton(const QString& text, const QString& iconName, QMenu*
         button->update();
     });
     return button;
+}
+
+QComboBox* makePicker(const QString& name, int numLetters) {
+    auto* picker = new QComboBox;
+    picker->setAccessibleName(name);
+    picker->setToolTip(name);
+    picker->setSizeAdjustPolicy(QComboBox::AdjustToMinimumContentsLengthWithIcon);
+    picker->setMinimumContentsLength(numLetters);
+    // The default delegate ignores the stylesheet.
+    picker->setItemDelegate(new QStyledItemDelegate(picker));
+    return picker;
 }
 
 QHBoxLayout* makeRow(int spacing) { return makeLayout<QHBoxLayout>(spacing); }

@@ -7,6 +7,8 @@
 
 #include "ui/theme/Theme.h"
 
+class QComboBox;
+
 namespace henge {
 
 // The small parts that pages are made of. A `kind` names a rule of resources/theme.qss. No label here reads markup.
@@ -22,6 +24,9 @@ QPushButton* makeButton(QAction* action, const char* kind = "");
 
 /// Opens `menu` below itself.
 QPushButton* makeMenuButton(const QString& text, const QString& iconName, QMenu* menu);
+
+/// A drop-down list whose width does not follow its items.
+QComboBox* makePicker(const QString& name, int numLetters);
 
 /// Layouts with no margins.
 QHBoxLayout* makeRow(int spacing = 8);
