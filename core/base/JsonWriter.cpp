@@ -3,6 +3,7 @@
 #include <absl/strings/escaping.h>
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <cmath>
 
 #include "core/base/Json.h"
@@ -35,24 +36,39 @@ void ValueWriter::json(const Json& value) {
     }
 }
 
-void JsonWriter::breakLine() {
-    if (layout_ == Layout::kIndented) text_.append("\n").append(2 * depth_, ' ');
+std::string JsonWriter::take() {
+    text_.resize(std::exchange(size_, 0));
+    return std::move(text_);
 }
 
-void JsonWriter::separate() {
-    if (after_ == After::kValue) text_ += ',';
+inline char* JsonWriter::extend(size_t numBytes) {
+    size_ += numBytes;
+    if (size_ > text_.size()) text_.resize(size_ + std::clamp<size_t>(size_, 64, 16384));
+    return text_.data() + size_ - numBytes;
+}
+
+inline void JsonWriter::append(std::string_view text) { std::ranges::copy(text, extend(text.size())); }
+
+inline void JsonWriter::breakLine() {
+    if (layout_ == Layout::kCompact) return;
+    append("\n");
+    std::fill_n(extend(2 * depth_), 2 * depth_, ' ');
+}
+
+inline void JsonWriter::separate() {
+    if (after_ == After::kValue) append(",");
     if (after_ != After::kKey) breakLine();
     after_ = After::kValue;
 }
 
 void JsonWriter::token(std::string_view text) {
     separate();
-    text_ += text;
+    append(text);
 }
 
 void JsonWriter::open(char bracket) {
     separate();
-    text_ += bracket;
+    *extend(1) = bracket;
     ++depth_;
     after_ = After::kOpening;
 }
@@ -60,14 +76,13 @@ void JsonWriter::open(char bracket) {
 void JsonWriter::close(char bracket) {
     --depth_;
     if (after_ == After::kValue) breakLine();
-    text_ += bracket;
+    *extend(1) = bracket;
     after_ = After::kValue;
 }
 
 void JsonWriter::key(std::string_view name) {
     string(name);
-    text_ += ':';
-    if (layout_ == Layout::kIndented) text_ += ' ';
+    layout_ == Layout::kCompact ? append(":") : append(": ");
     after_ = After::kKey;
 }
 
@@ -82,23 +97,22 @@ void JsonWriter::real(float value) { std::isfinite(value) ? token(javaText(value
 
 void JsonWriter::string(std::string_view text) {
     separate();
-    text_ += '"';
-    size_t copied = 0;
+    char* out = extend(text.size() + 2);
+    *out++ = '"';
     for (size_t i = 0; i < text.size(); ++i) {
         const auto byte = static_cast<unsigned char>(text[i]);
-        if (byte >= 0x20 && byte != '"' && byte != '\\') continue;
-        text_.append(text, copied, i - copied);
-        copied = i + 1;
-        switch (byte) {
-            case '"': text_ += "\\\""; break;
-            case '\\': text_ += "\\\\"; break;
-            case '\n': text_ += "\\n"; break;
-            case '\t': text_ += "\\t"; break;
-            default: text_ += fmt::format("\\u{:04X}", byte);
+        if (byte >= 0x20 && byte != '"' && byte != '\\') [[likely]] {
+            *out++ = text[i];
+            continue;
         }
+        const size_t known = std::string_view("\"\\\n\t").find(text[i]);
+        const std::string escape =
+            known == std::string_view::npos ? fmt::format("\\u{:04X}", byte) : std::string{'\\', "\"\\nt"[known]};
+        const size_t position = out - text_.data();
+        extend(escape.size() - 1);
+        out = std::ranges::copy(escape, text_.data() + position).out;
     }
-    text_.append(text, copied);
-    text_ += '"';
+    *out = '"';
 }
 
 void JsonWriter::binary(std::string_view bytes) { string(absl::Base64Escape({bytes.data(), bytes.size()})); }

@@ -26,12 +26,14 @@ public:
     void string(std::string_view text) override;
     void binary(std::string_view bytes) override;
 
-    size_t size() const { return text_.size(); }
-    std::string take() { return std::move(text_); }
+    size_t size() const { return size_; }
+    std::string take();
 
 private:
     enum class After : uint8_t { kOpening, kKey, kValue };
 
+    char* extend(size_t numBytes);
+    void append(std::string_view text);
     void separate();
     void breakLine();
     void token(std::string_view text);
@@ -41,7 +43,9 @@ private:
     Layout layout_;
     After after_ = After::kKey;
     size_t depth_ = 0;
+    /// The text is its first `size_` bytes. Growing it by hand keeps small writes inline.
     std::string text_;
+    size_t size_ = 0;
 };
 
 std::string indented(const Json& value);

@@ -1,7 +1,9 @@
 #include "core/base/Time.h"
 
 #include <absl/time/civil_time.h>
+#include <fmt/compile.h>
 
+#include <array>
 #include <chrono>
 
 #include "core/base/Numbers.h"
@@ -159,26 +161,29 @@ std::string formatTime(Millis time, Millis offset) {
     time += offset;
     const absl::CivilDay day = dayOf(time);
     const Millis clock = floorMod(time, kDay);
-    std::string text = std::to_string(std::abs(day.year()));
-    if (text.size() < 4) text.insert(0, 4 - text.size(), '0');
-    if (day.year() < 0) text.insert(0, 1, '-');
-    text.reserve(text.size() + 28);
-    // Results hold a timestamp a row, and this is several times faster than a format string.
-    const auto field = [&](char before, int64_t value, int64_t firstPlace = 10) {
-        text += before;
-        for (int64_t place = firstPlace; place > 0; place /= 10) text += static_cast<char>('0' + value / place % 10);
+    // Results hold a timestamp a row, and this is several times faster than one format string.
+    std::array<char, 48> text;
+    char* end = fmt::format_to(text.data(), FMT_COMPILE("{}{:04}"), day.year() < 0 ? "-" : "", std::abs(day.year()));
+    const auto field = [&](char before, uint32_t value) {
+        *end++ = before;
+        *end++ = static_cast<char>('0' + value / 10);
+        *end++ = static_cast<char>('0' + value % 10);
     };
     field('-', day.month());
     field('-', day.day());
     field('T', clock / kHour);
     field(':', clock / kMinute % 60);
     field(':', clock / kSecond % 60);
-    field('.', clock % kSecond, 100);
-    if (offset == 0) return text += 'Z';
-    field(offset < 0 ? '-' : '+', std::abs(offset) / kHour);
-    field(':', std::abs(offset) / kMinute % 60);
-    if (offset % kMinute != 0) field(':', std::abs(offset) / kSecond % 60);
-    return text;
+    field('.', clock % kSecond / 10);
+    *end++ = static_cast<char>('0' + clock % 10);
+    if (offset == 0) {
+        *end++ = 'Z';
+    } else {
+        field(offset < 0 ? '-' : '+', std::abs(offset) / kHour);
+        field(':', std::abs(offset) / kMinute % 60);
+        if (offset % kMinute != 0) field(':', std::abs(offset) / kSecond % 60);
+    }
+    return {text.data(), end};
 }
 
 std::string formatInterval(const Interval& interval) {

@@ -13,6 +13,12 @@ inline constexpr uint32_t kBlockWords = kBlockRows / 64;
 /// One bit for each row of a block.
 using RowMask = std::array<uint64_t, kBlockWords>;
 
+inline bool isEmpty(const RowMask& mask) {
+    uint64_t any = 0;
+    for (const uint64_t word : mask) any |= word;
+    return any == 0;
+}
+
 inline bool hasBit(const uint64_t* words, size_t bit) { return words[bit / 64] >> (bit % 64) & 1; }
 
 /// Up to kBlockRows consecutive values in the form that scans fastest. `data` is padded to a multiple of 64 rows.

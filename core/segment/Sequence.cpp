@@ -46,7 +46,6 @@ const Block& BlockCursor::decode(uint32_t index) {
     RowMask& nulls = scratch_->nulls;
     nulls.fill(0);
     addRoaringRows(sequence_.nullBitmap_, firstRow, nulls);
-    const bool hasNulls = std::ranges::any_of(nulls, [](uint64_t word) { return word != 0; });
 
     const bool willKeep = sequence_.budget_.hasRoom();
     Block& block = scratch_->block;
@@ -64,7 +63,7 @@ const Block& BlockCursor::decode(uint32_t index) {
             block = willKeep ? packAsDecimals(reinterpret_cast<double*>(values), numRows, space) : Block();
             if (!block.data) block = {.data = values, .numRows = numRows, .form = Block::Form::kDouble};
     }
-    if (hasNulls) block.nulls = nulls.data();
+    if (!isEmpty(nulls)) block.nulls = nulls.data();
     if (willKeep) hot_->offer(index, block);
     return block;
 }

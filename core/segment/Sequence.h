@@ -22,7 +22,6 @@ public:
 
     uint32_t size() const { return stored_.size(); }
     uint32_t numBlocks() const { return (size() + kBlockRows - 1) / kBlockRows; }
-    bool mayHaveNulls() const { return !nullBitmap_.empty(); }
 
 private:
     friend class BlockCursor;

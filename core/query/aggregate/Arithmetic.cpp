@@ -43,6 +43,11 @@ struct NumberStates final : States {
         held.resize(numSlots);
     }
 
+    Held heldIn(uint32_t slot) const {
+        return held[slot] == Held::kNothing && values[slot] != Operation::template kIdentity<T> ? Held::kRows
+                                                                                                : held[slot];
+    }
+
     void add(uint32_t slot, T value) {
         values[slot] = Operation::apply(values[slot], value);
         held[slot] = Held::kRows;
@@ -52,7 +57,7 @@ struct NumberStates final : States {
         const auto& others = static_cast<const NumberStates&>(from);
         for (size_t i = 0; i < toSlots.size(); ++i) {
             const uint32_t slot = toSlots[i];
-            const Held theirs = others.held[fromSlots[i]];
+            const Held theirs = others.heldIn(fromSlots[i]);
             if (theirs == Held::kNothing) continue;
             values[slot] = Operation::apply(values[slot], others.values[fromSlots[i]]);
             held[slot] = held[slot] >= Held::kOneSegment ? Held::kSeveralSegments : theirs;
@@ -66,7 +71,7 @@ struct NumberStates final : States {
     }
 
     Value finalValue(uint32_t slot) const override {
-        if (held[slot] == Held::kNothing) return {};
+        if (heldIn(slot) == Held::kNothing) return {};
         if (!isFloat) return values[slot];
         const auto rounded = static_cast<float>(values[slot]);
         return held[slot] == Held::kSeveralSegments ? Value(double{rounded}) : Value(rounded);
@@ -84,33 +89,15 @@ public:
 
     void addEach(BlockReader& reader, const RowList& rows, const uint32_t* slots, States& states) const override {
         const Block& block = reader.block(column_, rows.block);
-        std::array<T, kBlockRows> inputs;
-        readAs(type_, block, rows, inputs.data());
-        T* __restrict values = static_cast<Own&>(states).values.data();
-        Held* __restrict held = static_cast<Own&>(states).held.data();
-        const auto addBetween = [&](size_t begin, size_t end) {
-#pragma GCC unroll 4
-            for (size_t i = begin; i < end; ++i) {
-                const uint32_t slot = slots[i];
-                values[slot] = Operation::apply(values[slot], inputs[i]);
-                held[slot] = Held::kRows;
+        Own& own = static_cast<Own&>(states);
+        if constexpr (kIsSum && std::is_integral_v<T>) {
+            if (block.form == Block::Form::kInteger && block.min >= 0 && block.max <= UINT32_MAX) {
+                return addEachNatural(block, rows, slots, own);
             }
-        };
-        if (!block.nulls) return addBetween(0, rows.size);
-        if (rows.rows) {
-            for (size_t i = 0; i < rows.size; ++i) addBetween(i, i + !hasBit(block.nulls, rows.rows[i]));
-            return;
         }
-        RowMask nullMask;
-        std::copy_n(block.nulls, kBlockWords, nullMask.begin());
-        RowBuffer buffer;
-        const RowList nulls = listRows({rows.block, rows.begin, rows.begin + rows.size, &nullMask}, buffer);
-        size_t next = 0;
-        for (uint32_t i = 0; i < nulls.size; ++i) {
-            addBetween(next, nulls[i] - rows.begin);
-            next = nulls[i] - rows.begin + 1;
-        }
-        addBetween(next, rows.size);
+        if (!block.nulls) return addEachPresent(block, rows, slots, own);
+        const KeptRows present(rows, slots, [&](uint32_t row) { return !hasBit(block.nulls, row); });
+        addEachPresent(block, present.rows(), present.slots(), own);
     }
 
     void addAll(BlockReader& reader, const RowSet& all, uint32_t slot, States& states) const override {
@@ -128,6 +115,47 @@ public:
 private:
     using Own = NumberStates<T, Operation>;
     static constexpr bool kIsSum = std::is_same_v<Operation, Sum>;
+
+    void addEachPresent(const Block& block, const RowList& rows, const uint32_t* slots, Own& states) const {
+        std::array<T, kBlockRows> inputs;
+        readAs(type_, block, rows, inputs.data());
+        T* __restrict values = states.values.data();
+        Held* __restrict held = states.held.data();
+#pragma GCC unroll 4
+        for (size_t i = 0, size = rows.size; i < size; ++i) {
+            const uint32_t slot = slots[i];
+            values[slot] = Operation::apply(values[slot], inputs[i]);
+            held[slot] = Held::kRows;
+        }
+    }
+
+    /// The commonest sum, read straight from the block. Null rows add 0, and any other value shows in the sum itself,
+    /// so only the rows that really are 0 need marking.
+    static void addEachNatural(const Block& block, const RowList& rows, const uint32_t* slots, Own& states) {
+        block.withPacked([&](const auto* packed) {
+            T* __restrict values = states.values.data();
+            const int64_t base = block.base;
+            const size_t size = rows.size;
+            const auto add = [&](size_t i, int64_t value) {
+                values[slots[i]] = wrappingAdd(values[slots[i]], base + value);
+            };
+            if (const uint16_t* list = rows.rows) {
+#pragma GCC unroll 4
+                for (size_t i = 0; i < size; ++i) add(i, packed[list[i]]);
+            } else {
+                packed += rows.begin;
+#pragma GCC unroll 8
+                for (size_t i = 0; i < size; ++i) add(i, packed[i]);
+            }
+        });
+        if (block.min > 0) return;
+        RowMask zeros;
+        matchIntegers(block, 0, 0, zeros);
+        for (size_t i = 0; block.nulls && i < kBlockWords; ++i) zeros[i] &= ~block.nulls[i];
+        if (isEmpty(zeros)) return;
+        const KeptRows kept(rows, slots, [&](uint32_t row) { return hasBit(zeros.data(), row); });
+        for (uint32_t i = 0; i < kept.rows().size; ++i) states.held[kept.slots()[i]] = Held::kRows;
+    }
 
     T reduce(const Block& block, const RowSet& withNulls, const RowSet& rows) const {
         const bool isExactInIntegers = std::is_integral_v<T> ? block.form == Block::Form::kInteger

@@ -60,10 +60,4 @@ FilterPtr parseFilter(const Json& json);
 FilterPtr anyOf(std::vector<FilterPtr> filters);
 std::unique_ptr<RowFilter> constantRowFilter(bool passes);
 
-inline bool isEmpty(const RowMask& mask) {
-    uint64_t any = 0;
-    for (const uint64_t word : mask) any |= word;
-    return any == 0;
-}
-
 }  // namespace henge

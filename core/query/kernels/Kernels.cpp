@@ -191,7 +191,7 @@ int64_t sumPacked(const T* HWY_RESTRICT values, const RowSet& set, int64_t base)
     uint64_t sum = static_cast<uint64_t>(base) * count;
     if (!set.mask) {
         for (size_t i = set.begin; i < set.end; ++i) sum += values[i];
-    } else if (count * 32 > set.end - set.begin) {
+    } else if (count * 8 > set.end - set.begin) {
         sum += sumMasked(values, set);
     } else {
         RowBuffer buffer;
