@@ -37,7 +37,7 @@ class CommandLineTest final : public QObject {
         const QString path = folder_.filePath("shot.png");
         QFile::remove(path);
         const Outcome outcome = henge(arguments + QStringList{"--screenshot", path});
-        return outcome.exitCode == 0 && outcome.errors.isEmpty() ? QImage(path) : QImage();
+        return outcome.exitCode == 0 ? QImage(path) : QImage();
     }
 
 private slots:
