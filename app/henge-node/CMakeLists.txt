@@ -1,2 +1,2 @@
-add_executable(henge-node Main.cpp)
+add_executable(henge-node main.cpp)
 target_link_libraries(henge-node PRIVATE core_node)

@@ -8,11 +8,29 @@
 #include "core/base/JsonWriter.h"
 #include "core/base/Text.h"
 #include "core/base/Units.h"
-#include "core/operations/ClusterHealth.h"
+#include "core/diagnosis/Findings.h"
 
 namespace henge {
 
 namespace {
+
+/// A sentence for each part in `scope` that is not live.
+std::vector<std::string> gapsIn(const ClusterSnapshot& snapshot, const WatchScope& scope) {
+    std::vector<std::string> gaps;
+    const auto check = [&](const Freshness& part, std::string_view subject) {
+        if (part.state == Freshness::State::kLive) return;
+        gaps.push_back(fmt::format("{} {}. {}", subject, part.hasData() ? "out of date" : "unknown", part.problem));
+    };
+    check(snapshot.serverList, "The list of servers is");
+    if (scope.hasUsedSegments) check(snapshot.usedSegments, "The used segments are");
+    if (scope.hasLoadQueues) check(snapshot.loadQueues, "The load queues are");
+    for (const ServerState& server : snapshot.servers) {
+        if (scope.hasInventories && server.role == ServerRole::kHistorical) {
+            check(server.inventory, fmt::format("What {} serves is", server.name.str()));
+        }
+    }
+    return gaps;
+}
 
 constexpr auto kRight = TextTable::Align::kRight;
 
@@ -108,10 +126,12 @@ struct Status {
         : source(connection.title()),
           snapshot(connection.snapshot()),
           dataSources(snapshot->dataSources),
-          problems(problemsIn(*snapshot, scope.dataSource)),
+
           gaps(gapsIn(*snapshot, scope)),
           knowsShortfall(snapshot->knowsAllCopies() && snapshot->usedSegments.hasData()) {
         std::erase_if(dataSources, [&](const DataSourceSummary& each) { return !options.includes(each.name); });
+        for (const Finding& fault : findFaults(*snapshot, scope.dataSource))
+            problems.push_back(fault.title + ". " + fault.detail);
         for (const ServerState& server : snapshot->servers) ++numServers[server.role];
         for (const QueueEntry& entry : queueOf(*snapshot, options)) {
             ++(entry.action == SegmentAction::kLoad ? numToLoad : numToDrop);

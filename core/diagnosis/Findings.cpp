@@ -25,13 +25,15 @@ bool isUnread(const Freshness& part) {
     return part.state == Freshness::State::kStale || part.state == Freshness::State::kUnknown;
 }
 
-void findInSegments(const ClusterSnapshot& snapshot, std::vector<Finding>& findings) {
+void findInSegments(const ClusterSnapshot& snapshot, std::optional<Name> onlyDataSource,
+                    std::vector<Finding>& findings) {
     if (!snapshot.knowsAllCopies()) return;
     const auto count = [&](int64_t DataSourceSummary::* member, Finding::Severity severity, SegmentState state,
                            std::string_view noun, std::string_view harm) {
         int64_t total = 0;
         std::vector<std::string> names;
         for (const DataSourceSummary& dataSource : snapshot.dataSources) {
+            if (onlyDataSource && dataSource.name != *onlyDataSource) continue;
             total += dataSource.*member;
             if (dataSource.*member > 0) names.push_back(dataSource.name.str());
         }
@@ -64,7 +66,9 @@ void findInServers(const ClusterSnapshot& snapshot, std::vector<Finding>& findin
             {kProblem, kServers, "No leading Coordinator", "Nothing loads new segments or replaces lost copies."});
     if (std::ranges::count(snapshot.servers, ServerRole::kBroker, &Server::role) == 0)
         findings.push_back({kProblem, kServers, "No Broker", "Nothing answers the queries of applications."});
+}
 
+void findUnreachable(const ClusterSnapshot& snapshot, std::vector<Finding>& findings) {
     int64_t numUnreachable = 0;
     std::string firstCause;
     for (const ServerState& server : snapshot.servers) {
@@ -80,11 +84,17 @@ void findInServers(const ClusterSnapshot& snapshot, std::vector<Finding>& findin
 
 }  // namespace
 
-std::vector<Finding> findTrouble(const ClusterSnapshot& snapshot) {
+std::vector<Finding> findFaults(const ClusterSnapshot& snapshot, std::optional<Name> onlyDataSource) {
     std::vector<Finding> findings;
-    findInSegments(snapshot, findings);
+    findInSegments(snapshot, onlyDataSource, findings);
     findInQueues(snapshot, findings);
     findInServers(snapshot, findings);
+    return findings;
+}
+
+std::vector<Finding> findTrouble(const ClusterSnapshot& snapshot) {
+    std::vector<Finding> findings = findFaults(snapshot, std::nullopt);
+    if (snapshot.serverList.state == Freshness::State::kLive) findUnreachable(snapshot, findings);
     const auto checkRead = [&](const Freshness& part, Finding::Topic topic, const std::string& name) {
         if (isUnread(part))
             findings.push_back(

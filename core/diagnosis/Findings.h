@@ -28,8 +28,10 @@ struct Finding {
     bool operator==(const Finding&) const = default;
 };
 
-/// What is wrong, the worst first: one finding for each kind of trouble, however many segments or servers share it.
-/// A part that is still loading gives none.
+/// What is known to be wrong: one finding for each kind of fault, however many segments or servers share it.
+std::vector<Finding> findFaults(const ClusterSnapshot& snapshot, std::optional<Name> onlyDataSource);
+
+/// Those faults, and what cannot be seen from here, the worst first. A part that is still loading gives none.
 std::vector<Finding> findTrouble(const ClusterSnapshot& snapshot);
 
 }  // namespace henge

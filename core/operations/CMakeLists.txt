@@ -1,6 +1,5 @@
 add_library(core_operations STATIC
     ClusterConnection.cpp
-    ClusterHealth.cpp
     Connection.cpp
     EmbeddedConnection.cpp
     QueryFiles.cpp

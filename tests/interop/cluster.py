@@ -187,7 +187,7 @@ def check_listings(cluster: Cluster) -> Placement:
     expect(
         "status finds the unserved segment",
         (status.returncode, json.loads(status.stdout)["problems"]),
-        (1, ["unserved has 1 used segment that no Historical serves."]),
+        (1, ["1 unavailable segment. Queries miss rows of unserved."]),
     )
     return truth
 
