@@ -47,8 +47,13 @@ public:
     }
 
     uint8_t byte() { return take(1)[0]; }
-    uint32_t int32() { return loadBig32(take(4).data()); }
-    int64_t int64() { return static_cast<int64_t>(__builtin_bswap64(loadLittle<uint64_t>(take(8).data()))); }
+    uint32_t int32() { return __builtin_bswap32(little<uint32_t>()); }
+    int64_t int64() { return static_cast<int64_t>(__builtin_bswap64(little<uint64_t>())); }
+
+    template <class T>
+    T little() {
+        return loadLittle<T>(&take(sizeof(T)).front());
+    }
 
     /// A 32-bit length, then that many bytes.
     Bytes sized() { return take(int32()); }

@@ -21,7 +21,7 @@ public:
         const size_t end = startOf(index + 1);
         if (end < begin + kMarkerBytes) fail(ErrorCode::kCorrupt, "its offsets are out of order");
         const Bytes entry = slice(values_, begin, end - begin);
-        if (entry.size() == kMarkerBytes && loadBig32(entry.data()) == kNullMarker) return std::nullopt;
+        if (entry.size() == kMarkerBytes && loadBig32(&entry.front()) == kNullMarker) return std::nullopt;
         return Bytes(entry.data() + kMarkerBytes, entry.size() - kMarkerBytes);
     }
 

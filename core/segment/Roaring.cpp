@@ -13,11 +13,6 @@ constexpr size_t kMaxArraySize = 4096;
 constexpr size_t kContainerWords = 1024;
 constexpr int64_t kContainerRows = 65536;
 
-template <class T>
-T takeLittle(ByteReader& reader) {
-    return loadLittle<T>(reader.take(sizeof(T)).data());
-}
-
 uint16_t shortAt(Bytes bytes, size_t index) { return loadLittle<uint16_t>(bytes.data() + 2 * index); }
 
 /// The target words, seen from one container: `shift` is where the container's row 0 falls in them.
@@ -67,10 +62,10 @@ struct Window {
 void addRoaringRows(Bytes bitmap, uint32_t firstRow, std::span<uint64_t> words) {
     if (bitmap.empty()) return;
     ByteReader reader(bitmap);
-    const auto cookie = takeLittle<uint32_t>(reader);
+    const auto cookie = reader.little<uint32_t>();
     const bool hasRuns = (cookie & 0xFFFF) == kCookieWithRuns;
     if (!hasRuns && cookie != kCookieWithoutRuns) fail(ErrorCode::kCorrupt, "a bitmap has no Roaring header");
-    const size_t numContainers = hasRuns ? (cookie >> 16) + 1 : takeLittle<uint32_t>(reader);
+    const size_t numContainers = hasRuns ? (cookie >> 16) + 1 : reader.little<uint32_t>();
     const Bytes runFlags = reader.take(hasRuns ? (numContainers + 7) / 8 : 0);
     const Bytes headers = reader.take(4 * numContainers);
     if (!hasRuns || numContainers >= 4) reader.take(4 * numContainers);
@@ -81,7 +76,7 @@ void addRoaringRows(Bytes bitmap, uint32_t firstRow, std::span<uint64_t> words) 
         const bool isWanted = window.shift + kContainerRows > 0;
         const size_t numRows = shortAt(headers, 2 * i + 1) + size_t{1};
         if (hasRuns && (runFlags[i / 8] >> (i % 8) & 1)) {
-            const Bytes runs = reader.take(size_t{4} * takeLittle<uint16_t>(reader));
+            const Bytes runs = reader.take(size_t{4} * reader.little<uint16_t>());
             if (isWanted) window.addRuns(runs);
         } else if (numRows > kMaxArraySize) {
             const Bytes bits = reader.take(8 * kContainerWords);
