@@ -86,16 +86,15 @@ void QueryPage::layOut() {
 void QueryPage::refresh(const std::shared_ptr<const ClusterSnapshot>& snapshot) {
     refreshTargets();
     refreshDataSources(*snapshot);
+    const bool hasSomethingToAsk = !dataSources_.empty() || editor_->toPlainText() != starterText_;
     if (targets_.empty()) {
         showNotice({"query", "No server can answer a query",
                     "This cluster has no Broker and no Historical. The editor opens once one starts."});
-    } else if (!dataSources_.empty() || editor_->toPlainText() != starterText_) {
+    } else if (hasSomethingToAsk || (!sources().isEmbeddedShown() && snapshot->isSettled())) {
         showContent();
     } else if (sources().isEmbeddedShown()) {
         showNotice({"query", "Nothing to query yet", "Load some segments, and Henge writes a first query for you.",
                     loadActions()});
-    } else if (snapshot->isSettled()) {
-        showContent();
     } else {
         showNotice(
             {"waiting", "Looking for datasources…", "Henge writes a first query for you once it has found one."});
