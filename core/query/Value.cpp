@@ -28,7 +28,11 @@ Value valueAt(const Column& column, const Block& block, uint32_t row) {
 }
 
 int compareValues(const Value& left, const Value& right) {
-    if (isNull(left) || left.index() != right.index()) return threeWay(left.index(), right.index());
+    // One column can hold floats and doubles, since a merged float widens.
+    const auto kindOf = [](const Value& value) {
+        return std::holds_alternative<float>(value) ? Value(0.0).index() : value.index();
+    };
+    if (isNull(left) || kindOf(left) != kindOf(right)) return threeWay(kindOf(left), kindOf(right));
     if (const auto* text = std::get_if<std::string_view>(&left)) {
         return compareAsJava(*text, std::get<std::string_view>(right));
     }

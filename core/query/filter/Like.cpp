@@ -32,6 +32,17 @@ public:
     }
 
     bool testString(std::string_view text) const override {
+        if (matches(text)) return true;
+        if (text.empty() || static_cast<signed char>(text.back()) > '\r') return false;
+        // Druid ends a pattern that has wildcards with Java's $, which also matches before a last line break.
+        if (parts_.size() == 1 && parts_[0].size() == 1) return false;
+        for (const std::string_view lineBreak : {"\r\n", "\n", "\r", "\u0085", "\u2028", "\u2029"}) {
+            if (text.ends_with(lineBreak)) return matches(text.substr(0, text.size() - lineBreak.size()));
+        }
+        return false;
+    }
+
+    bool matches(std::string_view text) const {
         size_t position = endOfMatch(parts_[0], text, 0);
         if (parts_.size() == 1) return position == text.size();
         for (size_t i = 1; i < parts_.size() && position != kNone; ++i) {

@@ -102,7 +102,8 @@ std::vector<CoveredBucket> coveredBuckets(const Granularity& granularity, const 
         const Millis start = stretch.key();
         const Millis key = granularity.mergeKey(start);
         if (buckets.empty() || buckets.back().key != key) buckets.push_back({key, start, 0});
-        if ((buckets.back().numSlices += stretch.mapped().size()) > 1) buckets.back().start = key;
+        buckets.back().numSlices += stretch.mapped().size();
+        if (buckets.back().numSlices > 1) buckets.back().start = key;
 
         stretch.key() = granularity.next(start);
         std::erase_if(stretch.mapped(), [&](Millis end) { return end <= stretch.key(); });
