@@ -1,6 +1,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <set>
 
 #include "app/hengectl/Commands.h"
 #include "app/hengectl/Output.h"
@@ -132,7 +133,10 @@ struct Status {
         std::erase_if(dataSources, [&](const DataSourceSummary& each) { return !options.includes(each.name); });
         for (const Finding& fault : findFaults(*snapshot, scope.dataSource))
             problems.push_back(fault.title + ". " + fault.detail);
-        for (const ServerState& server : snapshot->servers) ++numServers[server.role];
+        for (const ServerState& server : snapshot->servers) {
+            ++numServers[server.role];
+            if (!server.unreachableBecause.empty()) unreachable.insert(server.unreachableBecause);
+        }
         for (const QueueEntry& entry : queueOf(*snapshot, options)) {
             ++(entry.action == SegmentAction::kLoad ? numToLoad : numToDrop);
         }
@@ -190,7 +194,8 @@ struct Status {
         print("\n");
         for (const std::string& problem : problems) print("Problem: " + printable(problem) + "\n");
         for (const std::string& gap : gaps) print(printable(gap) + "\n");
-        if (problems.empty() && gaps.empty()) print("All is well.\n");
+        for (const std::string& cause : unreachable) print("Unreachable from here: " + printable(cause) + "\n");
+        if (problems.empty() && gaps.empty() && unreachable.empty()) print("All is well.\n");
     }
 
     std::string source;
@@ -198,6 +203,7 @@ struct Status {
     std::vector<DataSourceSummary> dataSources;
     std::vector<std::string> problems;
     std::vector<std::string> gaps;
+    std::set<std::string> unreachable;
     bool knowsShortfall;
     std::map<ServerRole, int64_t> numServers;
     int64_t numToLoad = 0;
@@ -209,6 +215,9 @@ struct Status {
 ExitCode showStatus(const Options& options) {
     const WatchScope scope{.dataSource = options.dataSourceName()};
     const Status status(*options.connect(scope), options, scope);
+    if (scope.dataSource && status.dataSources.empty() && status.gaps.empty()) {
+        fail(ErrorCode::kInvalidInput, "The datasource \"{}\" has no used or served segment.", scope.dataSource->str());
+    }
     options.isJson ? status.printJson() : status.printText();
     if (!status.problems.empty()) return ExitCode::kFoundProblem;
     return status.gaps.empty() ? ExitCode::kAllWell : ExitCode::kCouldNotWork;

@@ -24,7 +24,8 @@ std::string formatCount(int64_t count) {
 
 std::string countOf(int64_t count, std::string_view noun) {
     if (count == 1) return fmt::format("1 {}", noun);
-    if (noun.ends_with('y')) return fmt::format("{} {}ies", formatCount(count), noun.substr(0, noun.size() - 1));
+    if (noun.ends_with("ry") || noun.ends_with("py"))
+        return fmt::format("{} {}ies", formatCount(count), noun.substr(0, noun.size() - 1));
     return fmt::format("{} {}s", formatCount(count), noun);
 }
 

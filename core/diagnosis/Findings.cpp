@@ -1,6 +1,7 @@
 #include "core/diagnosis/Findings.h"
 
 #include <algorithm>
+#include <set>
 
 #include "core/base/Units.h"
 
@@ -49,10 +50,20 @@ void findInSegments(const ClusterSnapshot& snapshot, std::optional<Name> onlyDat
 
 void findInQueues(const ClusterSnapshot& snapshot, std::vector<Finding>& findings) {
     const auto isFailed = [](const QueueEntry& entry) { return entry.stage == QueueEntry::Stage::kFailed; };
-    const auto first = std::ranges::find_if(*snapshot.queue, isFailed);
-    if (first == snapshot.queue->end()) return;
+    const auto latest = std::find_if(snapshot.queue->rbegin(), snapshot.queue->rend(), isFailed);
+    if (latest == snapshot.queue->rend()) return;
     findings.push_back(
-        {kWarning, kQueues, countOf(std::ranges::count_if(*snapshot.queue, isFailed), "failed load"), first->failure});
+        {kWarning, kQueues, countOf(std::ranges::count_if(*snapshot.queue, isFailed), "failed load"), latest->failure});
+}
+
+void findOverfull(const ClusterSnapshot& snapshot, std::vector<Finding>& findings) {
+    std::vector<std::string> names;
+    for (const ServerState& server : snapshot.servers) {
+        if (server.maxBytes > 0 && server.served.numBytes > server.maxBytes) names.push_back(server.name.str());
+    }
+    if (names.empty()) return;
+    findings.push_back({kWarning, kServers, countOf(std::ssize(names), "cache") + " over the size limit",
+                        "Nothing more can load on " + listed(names) + "."});
 }
 
 void findInServers(const ClusterSnapshot& snapshot, std::vector<Finding>& findings) {
@@ -69,17 +80,19 @@ void findInServers(const ClusterSnapshot& snapshot, std::vector<Finding>& findin
 }
 
 void findUnreachable(const ClusterSnapshot& snapshot, std::vector<Finding>& findings) {
-    int64_t numUnreachable = 0;
+    // One process can have several roles.
+    std::set<Name> names;
     std::string firstCause;
     for (const ServerState& server : snapshot.servers) {
         const bool isUnreadHistorical = server.role == ServerRole::kHistorical && isUnread(server.inventory);
         if (server.unreachableBecause.empty() && !isUnreadHistorical) continue;
-        if (numUnreachable++ == 0)
+        if (names.empty())
             firstCause = server.unreachableBecause.empty() ? server.inventory.problem : server.unreachableBecause;
+        names.insert(server.name);
     }
-    if (numUnreachable > 0)
-        findings.push_back(
-            {kWarning, kServers, countOf(numUnreachable, "server") + " unreachable from here", firstCause});
+    if (names.empty()) return;
+    findings.push_back(
+        {kWarning, kServers, countOf(std::ssize(names), "server") + " unreachable from here", firstCause});
 }
 
 }  // namespace
@@ -89,6 +102,7 @@ std::vector<Finding> findFaults(const ClusterSnapshot& snapshot, std::optional<N
     findInSegments(snapshot, onlyDataSource, findings);
     findInQueues(snapshot, findings);
     findInServers(snapshot, findings);
+    findOverfull(snapshot, findings);
     return findings;
 }
 
@@ -98,7 +112,7 @@ std::vector<Finding> findTrouble(const ClusterSnapshot& snapshot) {
     const auto checkRead = [&](const Freshness& part, Finding::Topic topic, const std::string& name) {
         if (isUnread(part))
             findings.push_back(
-                {kUnknown, topic, name + (part.hasData() ? " are out of date" : " are unknown"), part.problem});
+                {kUnknown, topic, name + (part.hasData() ? " cannot be refreshed" : " are unknown"), part.problem});
     };
     checkRead(snapshot.serverList, kServers, "The servers");
     checkRead(snapshot.usedSegments, kSegments, "The used segments");

@@ -22,6 +22,7 @@ QueueFollower::QueueFollower(const WatchContext& context) : context_(context), w
 
 void QueueFollower::setCoordinator(const Result<std::string>& url) {
     polling_.emplace(context_.loop);
+    setUnreachable(Name(), "");
     if (url) return poll(*url);
     polled_ = tl::make_unexpected(url.error());
     publish();
@@ -29,10 +30,20 @@ void QueueFollower::setCoordinator(const Result<std::string>& url) {
 
 void QueueFollower::poll(const std::string& url) {
     context_.druid.listLoadQueues(url, polling_->token(), polling_->onLoop([this, url](auto entries) {
+        const bool isSilent = !entries && (entries.error().code == ErrorCode::kUnavailable ||
+                                           entries.error().code == ErrorCode::kTimeout);
+        isSilent ? setUnreachable(Name(authorityOf(url)), entries.error().message) : setUnreachable(Name(), "");
         polled_ = std::move(entries);
         publish();
         polling_->after(kPollPeriod, [this, url] { poll(url); });
     }));
+}
+
+void QueueFollower::setUnreachable(Name coordinator, const std::string& problem) {
+    if (coordinator == unreachable_) return;
+    if (!unreachable_.isEmpty()) context_.store.post(ReachabilityChanged{unreachable_});
+    if (!coordinator.isEmpty()) context_.store.post(ReachabilityChanged{coordinator, problem});
+    unreachable_ = coordinator;
 }
 
 void QueueFollower::takeNodes(const Result<ZooKeeperChanges>& changes) {

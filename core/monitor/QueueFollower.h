@@ -18,8 +18,11 @@ private:
     void poll(const std::string& url);
     void takeNodes(const Result<ZooKeeperChanges>& changes);
     void publish();
+    /// This is the most frequent call to the Coordinator, so it tells whether that can be reached.
+    void setUnreachable(Name coordinator, const std::string& problem);
 
     const WatchContext& context_;
+    Name unreachable_;
     Subscriptions watching_;
     std::optional<Subscriptions> polling_;
     /// Nothing until the first poll ends.

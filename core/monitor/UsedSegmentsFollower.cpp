@@ -21,7 +21,10 @@ void UsedSegmentsFollower::setCoordinator(const Result<std::string>& url) {
 
 void UsedSegmentsFollower::read(const std::string& url) {
     const auto take = [this, url, askedAt = now(), stopwatch = Stopwatch()](Result<std::vector<UsedSegment>> list) {
-        const Millis pause = pauseAfter(list ? list->size() : 0, static_cast<Millis>(stopwatch.elapsedMillis()));
+        // One slow answer, as during an outage, does not show a Coordinator under strain; two in a row do.
+        const auto duration = static_cast<Millis>(stopwatch.elapsedMillis());
+        const Millis pause = pauseAfter(list ? list->size() : 0, std::min(duration, lastDuration_));
+        lastDuration_ = duration;
         if (list) {
             pause_ = pause;
             sinceLastList_ = {};

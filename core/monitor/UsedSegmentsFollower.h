@@ -26,6 +26,7 @@ private:
     /// A change of leader does not bring the next read forward.
     Millis pause_ = 0;
     Stopwatch sinceLastList_;
+    Millis lastDuration_ = 0;
 };
 
 }  // namespace henge

@@ -1,8 +1,17 @@
 #include "core/operations/Connection.h"
 
 #include "core/base/JsonParser.h"
+#include "core/base/Text.h"
 
 namespace henge {
+
+Json parseTypedQuery(std::string_view text) {
+    if (const std::string start = asciiLower(trimmed(text).substr(0, 6));
+        start == "select" || start.starts_with("with")) {
+        fail(ErrorCode::kMalformedJson, "This is SQL, but Henge runs only native queries, which are JSON.");
+    }
+    return parseTypedJson(text);
+}
 
 std::vector<QueryTarget> Connection::queryTargets() const {
     const auto current = snapshot();
@@ -17,7 +26,7 @@ std::vector<QueryTarget> Connection::queryTargets() const {
 
 Result<QueryAnswer> Connection::runQuery(const std::string& text, const QueryTarget& target,
                                          const std::stop_token& stop) {
-    const auto query = attempt([&] { return parseTypedJson(text); });
+    const auto query = attempt([&] { return parseTypedQuery(text); });
     if (!query) return tl::make_unexpected(query.error());
 
     const Millis startedAt = now();

@@ -28,7 +28,12 @@ struct ColumnSummary {
     std::string name;
     /// As Druid spells it: "STRING", "LONG", "COMPLEX<hyperUnique>".
     std::string type;
+    /// False if the source cannot query it.
+    bool isReadable = true;
 };
+
+/// Reads a query as a person typed it. Throws kMalformedJson.
+Json parseTypedQuery(std::string_view text);
 
 /// One source of snapshots and answers, as the window and `hengectl` see it. Any thread may call.
 class Connection {

@@ -95,7 +95,10 @@ Result<std::vector<ColumnSummary>> EmbeddedConnection::columnsOf(Name dataSource
         const auto reader = segment->open();
         std::vector<ColumnSummary> columns;
         for (const auto* names : {&reader->dimensions(), &reader->metrics()}) {
-            for (const std::string& name : *names) columns.push_back({name, reader->declaredTypeOf(name).value_or("")});
+            for (const std::string& name : *names) {
+                const bool isReadable = attempt([&] { reader->column(name); }).has_value();
+                columns.push_back({name, reader->declaredTypeOf(name).value_or(""), isReadable});
+            }
         }
         return columns;
     });

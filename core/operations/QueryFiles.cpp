@@ -1,7 +1,6 @@
 #include <list>
 #include <set>
 
-#include "core/base/JsonParser.h"
 #include "core/base/Platform.h"
 #include "core/node/LocalStorage.h"
 #include "core/node/QueryRunner.h"
@@ -87,7 +86,7 @@ private:
 
 Result<QueryAnswer> queryFiles(const std::vector<Path>& paths, const std::string& text) {
     return attempt([&] {
-        const std::unique_ptr<Query> query = Query::parse(parseTypedJson(text), QueryDialect::kConsole);
+        const std::unique_ptr<Query> query = Query::parse(parseTypedQuery(text), QueryDialect::kConsole);
         const std::vector<SegmentSource> sources = sourcesOf(paths, query->scope().dataSource);
         ThreadPool pool(numUsableCores());
         const OpenFiles files(sources, query->scope().dataSource, pool);

@@ -38,7 +38,8 @@ void watch(Connection& connection, Name dataSource) {
         if (std::puts(describe(*snapshot).set("columns", columns).dump().c_str()) < 0 || std::fflush(stdout) != 0)
             return;
         if (!columns.isNull()) continue;
-        for (const auto& [name, type] : connection.columnsOf(dataSource, {}).value_or(std::vector<ColumnSummary>())) {
+        for (const auto& [name, type, isReadable] :
+             connection.columnsOf(dataSource, {}).value_or(std::vector<ColumnSummary>())) {
             columns.set(name, type);
         }
     }

@@ -15,9 +15,8 @@ HealthCard::HealthCard(Commands& commands) : commands_(commands) {
 }
 
 void HealthCard::showHealthOf(const ClusterSnapshot& snapshot) {
-    const char* settled = snapshot.segments.size() == 0
-                              ? "Every server answers. There are no segments yet."
-                              : "Every segment that should be served is served, and no load has failed.";
+    const char* settled = snapshot.segments.size() == 0 ? "Every server answers. There are no segments yet."
+                                                        : "Every segment that should be served is served.";
     const std::pair state(findTrouble(snapshot), snapshot.isSettled() ? QString(settled) : QString());
     if (std::exchange(shown_, state) == state) return;
     clearLayout(*lines_);

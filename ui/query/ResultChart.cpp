@@ -16,12 +16,16 @@ constexpr size_t kMaxBars = 40;
 
 double numberOf(const Json& value) { return value.isNumber() ? value.asDouble() : std::nan(""); }
 
+/// JSON has no such numbers, so Druid writes them as text.
+bool isText(const Json& value) {
+    return value.isString() && value != "NaN" && value != "Infinity" && value != "-Infinity";
+}
+
 /// The text columns, or else the first number that is not the measure: a numeric dimension.
 std::vector<size_t> labelColumnsOf(const ResultTable& table, size_t measure, bool isOverTime) {
     std::vector<size_t> labels;
     for (size_t column = 0; column < table.columns.size(); ++column) {
-        if (column != measure &&
-            std::ranges::any_of(table.rows, [&](const Row& row) { return row[column].isString(); }))
+        if (column != measure && std::ranges::any_of(table.rows, [&](const Row& row) { return isText(row[column]); }))
             labels.push_back(column);
     }
     if (labels.empty() && !isOverTime && !table.timeColumn && measure != 0) labels.push_back(0);
@@ -59,7 +63,10 @@ bool runsOverTime(const ResultTable& table) {
 
 }  // namespace
 
-QString valueText(const Json& value) { return toQt(value.isString() ? value.asString() : value.dump()); }
+QString valueText(const Json& value) {
+    if (value == "") return "(empty)";
+    return toQt(value.isString() ? value.asString() : value.dump());
+}
 
 std::vector<size_t> measuresOf(const ResultTable& table) {
     std::vector<size_t> measures;

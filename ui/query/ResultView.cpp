@@ -31,7 +31,7 @@ public:
 
     Cell cell(int row, int column) const override {
         const Json& value = table_->rows[row][column];
-        if (value.isNull()) return textCell("null", Tone::kMuted);
+        if (value.isNull() || value == "") return textCell(valueText(value).toStdString(), Tone::kMuted);
         if (!value.isNumber()) return {.text = valueText(value), .toolTip = valueText(value)};
         if (!value.isInteger())
             return {.text = QLocale(QLocale::English).toString(value.asDouble(), 'g', 12),

@@ -31,7 +31,8 @@ std::string aggregationsOf(const std::vector<ColumnSummary>& columns) {
     std::string text = fmt::format(R"(    {{"type": "count", "name": {}}})", unusedName("rows", columns));
     // Druid lists metrics after dimensions, and the sum of a dimension means little.
     for (auto column = columns.rbegin(); column != columns.rend(); ++column) {
-        if (column->type != "LONG" && column->type != "DOUBLE" && column->type != "FLOAT") continue;
+        if (!column->isReadable || (column->type != "LONG" && column->type != "DOUBLE" && column->type != "FLOAT"))
+            continue;
         return text +
                fmt::format(",\n    {{\n      \"type\": \"{}\",\n      \"name\": {},\n      \"fieldName\": {}\n    }}",
                            column->type == "LONG" ? "longSum" : "doubleSum",
@@ -45,10 +46,18 @@ std::string aggregationsOf(const std::vector<ColumnSummary>& columns) {
 std::string starterQuery(std::string_view type, const DataSourceSummary& dataSource,
                          const std::vector<ColumnSummary>& columns) {
     std::vector<std::string> dimensions;
+    std::string readable = quote("__time");
     for (const ColumnSummary& column : columns) {
+        if (!column.isReadable) continue;
+        readable += ", " + quote(column.name);
         if (column.type == "STRING") dimensions.push_back(quote(column.name));
     }
-    if (dimensions.empty()) dimensions.push_back(quote(columns.empty() ? "__time" : columns.front().name));
+    if (dimensions.empty()) {
+        const auto first = std::ranges::find(columns, true, &ColumnSummary::isReadable);
+        dimensions.push_back(first != columns.end()
+                                 ? quote(first->name)
+                                 : R"({"type": "default", "dimension": "__time", "outputName": "time"})");
+    }
     const std::string countName = unusedName("rows", columns);
 
     std::string text =
@@ -58,6 +67,7 @@ std::string starterQuery(std::string_view type, const DataSourceSummary& dataSou
         text += fmt::format(",\n  \"{}\": {}", key, value);
     };
     if (type == "scan") {
+        if (!std::ranges::all_of(columns, &ColumnSummary::isReadable)) add("columns", '[' + readable + ']');
         add("limit", "100");
         return text + "\n}\n";
     }

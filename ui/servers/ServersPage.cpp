@@ -97,9 +97,8 @@ void ServersPage::refreshFigures(const ClusterSnapshot& snapshot) {
     copies_->setValue(toQt(formatCount(disk.copies.numSegments)), toQt(formatBytes(disk.copies.numBytes)));
     fullest_->setValue(fullest.text, fullestName);
     const int64_t numBrokers = std::ranges::count(snapshot.servers, ServerRole::kBroker, &Server::role);
-    others_->setValue(
-        toQt(formatCount(std::ssize(snapshot.servers) - disk.numHistoricals)),
-        sources().isEmbeddedShown() ? "This node needs none" : "with " + toQt(countOf(numBrokers, "Broker")));
+    others_->setValue(toQt(formatCount(std::ssize(snapshot.servers) - disk.numHistoricals)),
+                      sources().isEmbeddedShown() ? "None needed" : toQt(countOf(numBrokers, "Broker")));
 }
 
 }  // namespace henge

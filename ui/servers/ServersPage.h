@@ -21,9 +21,9 @@ private:
     void refreshFigures(const ClusterSnapshot& snapshot);
 
     Figure* historicals_ = new Figure("Historicals");
-    Figure* copies_ = new Figure("Segment copies");
+    Figure* copies_ = new Figure("Copies");
     Figure* fullest_ = new Figure("Fullest");
-    Figure* others_ = new Figure("Other services");
+    Figure* others_ = new Figure("Others");
     ListTable<ServerLine>* table_;
 };
 

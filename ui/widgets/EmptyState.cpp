@@ -1,5 +1,7 @@
 #include "ui/widgets/EmptyState.h"
 
+#include "ui/base/Wording.h"
+
 #include "ui/widgets/Controls.h"
 
 namespace henge {
@@ -15,7 +17,7 @@ void EmptyState::setNotice(const Notice& notice) {
     column_->addStretch(4);
     const ColorRole ink = notice.tone == Tone::kMuted ? ColorRole::kFaintText : roleOf(notice.tone);
     column_->addWidget(new IconView(40, themedIcon(notice.iconName, ink)), 0, Qt::AlignHCenter);
-    for (QLabel* label : {makeParagraph(notice.title, "heading"), makeParagraph(notice.text, "muted")}) {
+    for (QLabel* label : {makeParagraph(notice.title, "heading"), makeParagraph(breakable(notice.text), "muted")}) {
         label->setTextInteractionFlags(Qt::TextSelectableByMouse);
         label->setAlignment(Qt::AlignHCenter);
         label->setMaximumWidth(fontMetrics().height() * 30);

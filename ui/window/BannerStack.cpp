@@ -49,9 +49,10 @@ void BannerStack::poll(const QString& pageName) {
     // Those two pages tell of failures themselves.
     const bool tellsOfFailures = sources.isEmbeddedShown() && pageName != "queues" && pageName != "overview";
     if (const int64_t numFailed = tellsOfFailures ? countQueue(*snapshot).numFailed : 0; numFailed > 0) {
-        const auto first = std::ranges::find(*snapshot->queue, QueueEntry::Stage::kFailed, &QueueEntry::stage);
+        const auto latest = std::ranges::find(snapshot->queue->rbegin(), snapshot->queue->rend(),
+                                              QueueEntry::Stage::kFailed, &QueueEntry::stage);
         failedLoads_->showMessage(Tone::kBad,
-                                  toQt(countOf(numFailed, "load")) + " failed. " + sentence(first->failure));
+                                  toQt(countOf(numFailed, "load")) + " failed. " + sentence(latest->failure));
     } else {
         failedLoads_->hide();
     }

@@ -54,6 +54,7 @@ TEST(Units, ReadWell) {
     EXPECT_EQ(formatBytes(1048575), "1.0 MiB");
     EXPECT_EQ(formatCount(-1234567), "-1,234,567");
     EXPECT_EQ(countOf(2, "query"), "2 queries");
+    EXPECT_EQ(countOf(2, "day"), "2 days");
     EXPECT_EQ(formatDuration(0.421), "0.42 ms");
     EXPECT_EQ(formatBriefTime(parseTime("2024-01-31T06")), "2024-01-31 06:00");
 }

@@ -67,6 +67,13 @@ TEST(Findings, TheEmbeddedNodeNeedsNoOtherServers) {
     EXPECT_EQ(findTrouble(snapshot).front().detail, "Full");
 }
 
+TEST(Findings, ACacheOverItsLimitIsAFault) {
+    ClusterSnapshot snapshot = healthyCluster();
+    snapshot.servers[0].maxBytes = 10;
+    snapshot.servers[0].served.numBytes = 11;
+    EXPECT_THAT(titlesOf(snapshot), ElementsAre("1 cache over the size limit"));
+}
+
 TEST(SegmentState, FollowsUsageAndCopies) {
     const auto state = [](Usage usage, int16_t numWanted, size_t numCopies, bool knowsAllCopies = true) {
         SegmentRow row{{}, usage, numWanted};

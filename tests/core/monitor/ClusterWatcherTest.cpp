@@ -180,6 +180,8 @@ TEST_F(ClusterWatcherTest, SettlesThoughServersHangOrBabble) {
     EXPECT_THAT(stateOf(first).inventory.problem, HasSubstr("did not answer in time"));
     EXPECT_THAT(stateOf(second).inventory.problem, HasSubstr("wants credentials"));
     EXPECT_EQ(seen->loadQueues.state, State::kUnknown);
+    EXPECT_THAT(std::ranges::find(seen->servers, ServerRole::kCoordinator, &Server::role)->unreachableBecause,
+                HasSubstr("did not answer in time"));
     EXPECT_THAT(seen->usedSegments.problem, HasSubstr("ends in the middle"));
     EXPECT_EQ(seen->segments.size(), 0);
 }

@@ -32,6 +32,7 @@ TEST_F(EmbeddedConnectionTest, TheSnapshotLogAndMemoryFollowTheNode) {
 
     EXPECT_THAT(ask(totalsQuery().dump())->json, HasSubstr(R"("n":21)"));
     EXPECT_THAT(ask(totalsQuery("citys").dump()).error().message, HasSubstr("\"citys\""));
+    EXPECT_THAT(ask("SELECT 1").error().message, HasSubstr("SQL"));
     const LatencySummary latency = summarizeLatency(connection->queryLog().records());
     EXPECT_EQ(latency.numSucceeded, 1);
     EXPECT_EQ(latency.numFailed, 1);
