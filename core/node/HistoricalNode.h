@@ -1,7 +1,5 @@
 #pragma once
 
-#include <set>
-
 #include "core/node/LoadQueue.h"
 #include "core/node/NodeSettings.h"
 #include "core/node/SegmentCache.h"

@@ -1,4 +1,3 @@
-#include <list>
 #include <set>
 
 #include "core/base/Platform.h"

@@ -1,7 +1,5 @@
 #include "core/query/types/ScanWriter.h"
 
-#include <map>
-
 #include "core/query/read/BlockReader.h"
 
 namespace henge {

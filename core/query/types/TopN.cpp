@@ -1,4 +1,3 @@
-#include <numeric>
 
 #include "core/query/StringOrder.h"
 #include "core/query/TypeNames.h"
