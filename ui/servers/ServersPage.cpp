@@ -98,7 +98,7 @@ void ServersPage::refreshFigures(const ClusterSnapshot& snapshot) {
     fullest_->setValue(fullest.text, fullestName);
     const int64_t numBrokers = std::ranges::count(snapshot.servers, ServerRole::kBroker, &Server::role);
     others_->setValue(toQt(formatCount(std::ssize(snapshot.servers) - disk.numHistoricals)),
-                      sources().isEmbeddedShown() ? "None needed" : toQt(countOf(numBrokers, "Broker")));
+                      sources().isEmbeddedShown() ? "needed" : toQt(countOf(numBrokers, "Broker")));
 }
 
 }  // namespace henge
