@@ -131,7 +131,7 @@ struct Status {
           gaps(gapsIn(*snapshot, scope)),
           knowsShortfall(snapshot->knowsAllCopies() && snapshot->usedSegments.hasData()) {
         std::erase_if(dataSources, [&](const DataSourceSummary& each) { return !options.includes(each.name); });
-        for (const Finding& fault : findFaults(*snapshot, scope.dataSource))
+        for (const Fault& fault : findFaults(*snapshot, scope.dataSource))
             problems.push_back(fault.title + ". " + fault.detail);
         for (const ServerState& server : snapshot->servers) {
             ++numServers[server.role];

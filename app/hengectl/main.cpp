@@ -1,16 +1,24 @@
 #include <CLI/CLI.hpp>
 
-#include "app/hengectl/Commands.h"
+#include "app/hengectl/CommandLine.h"
 #include "app/hengectl/Output.h"
 #include "core/base/Platform.h"
 
 namespace henge {
 
+CLI::App* CommandLine::add(const char* name, const char* description, const Command& run) {
+    return app_.add_subcommand(name, description)
+        ->footer("\"hengectl --help\" lists the options of all commands, such as --zk and --json.")
+        ->callback([this, run] { chosen_ = run; });
+}
+
 namespace {
 
 ExitCode runCommandLine(int argc, char** argv) {
     Options options;
-    CLI::App app("Shows a Druid cluster, or without --zk the embedded node's cache. It changes neither.", "hengectl");
+    CLI::App app(
+        "Shows and explains a Druid cluster, or without --zk the embedded node. It changes nothing without --yes.",
+        "hengectl");
     app.footer(
         "Exit status: 0 when all is well, 1 when it found a problem in the cluster, 2 when it could not do its job.");
     app.set_version_flag("--version", fmt::format("hengectl {}", productVersion()));
@@ -25,17 +33,14 @@ ExitCode runCommandLine(int argc, char** argv) {
         app.add_option("--datasource", options.dataSource, "Show only this datasource")->type_name("NAME");
     app.add_flag("--json", options.isJson, "Print JSON in place of a table");
 
-    ExitCode (*command)(const Options&) = nullptr;
-    const auto addCommand = [&](const char* name, const char* description, decltype(command) run) {
-        return app.add_subcommand(name, description)
-            ->footer("\"hengectl --help\" lists the options of all commands, such as --zk and --json.")
-            ->callback([&command, run] { command = run; });
-    };
-    addCommand("status", "Summarise servers, queues and datasources, and name what is wrong", showStatus);
-    addCommand("servers", "List the servers, and how full each Historical is", showServers);
-    addCommand("segments", "List every used or served segment, and who serves it", showSegments);
-    addCommand("queues", "List the loads and drops that are waiting or under way", showQueues);
-    CLI::App* query = addCommand("query", "Run a native query", showQueryAnswer);
+    CommandLine commandLine(app);
+    commandLine.add("status", "Summarise servers, queues and datasources, and name what is wrong", showStatus);
+    commandLine.add("servers", "List the servers, and how full each Historical is", showServers);
+    commandLine.add("segments", "List every used or served segment, and who serves it", showSegments);
+    addDiagnosisCommands(commandLine);
+    addForecastCommands(commandLine);
+    addActionCommands(commandLine);
+    CLI::App* query = commandLine.add("query", "Run a native query", showQueryAnswer);
     query->add_option("QUERY", options.queryFile, "A JSON file, or - for standard input")->type_name("")->required();
     CLI::Option* segment =
         query->add_option("--segment", options.segmentPaths, "Answer from these files, with no server; may be repeated")
@@ -53,7 +58,8 @@ ExitCode runCommandLine(int argc, char** argv) {
     } catch (const CLI::ParseError& error) {
         fail(ErrorCode::kInvalidInput, "{}. See \"hengectl --help\".", error.what());
     }
-    if (!command) fail(ErrorCode::kInvalidInput, "Name a command: status, servers, segments, queues or query.");
+    if (!commandLine.chosen())
+        fail(ErrorCode::kInvalidInput, "Name a command, such as status, doctor or explain. See \"hengectl --help\".");
     if (*segment && *zooKeeper) fail(ErrorCode::kInvalidInput, "Give either --segment or --zk, not both.");
     if (*query && *dataSource)
         fail(ErrorCode::kInvalidInput, "A query names its own datasource; leave out --datasource.");
@@ -63,7 +69,7 @@ ExitCode runCommandLine(int argc, char** argv) {
             fail(ErrorCode::kInvalidInput, "{} is empty.", option->get_name());
     }
 
-    const ExitCode code = command(options);
+    const ExitCode code = commandLine.chosen()(options);
     flushOutput();
     return code;
 }

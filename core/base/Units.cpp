@@ -29,6 +29,15 @@ std::string countOf(int64_t count, std::string_view noun) {
     return fmt::format("{} {}s", formatCount(count), noun);
 }
 
+std::string listed(const std::vector<std::string>& names) {
+    constexpr size_t kMaxNames = 3;
+    std::string text;
+    for (size_t index = 0; index < std::min(names.size(), kMaxNames); ++index)
+        text += (index == 0 ? "" : index + 1 == names.size() ? " and " : ", ") + names[index];
+    return names.size() > kMaxNames ? text + " and " + formatCount(std::ssize(names) - int64_t{kMaxNames}) + " more"
+                                    : text;
+}
+
 std::string formatDuration(double millis) {
     if (millis >= 999.5) return fmt::format("{:.1f} s", millis / 1000);
     return fmt::format("{:.{}f} ms", millis, millis < 0.995 ? 2 : static_cast<int>(millis < 9.95));

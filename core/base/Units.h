@@ -3,6 +3,7 @@
 #include <cstdint>
 #include <string>
 #include <string_view>
+#include <vector>
 
 #include "core/base/Time.h"
 
@@ -18,6 +19,9 @@ std::string formatCount(int64_t count);
 
 /// "1 segment", "1,200 segments"
 std::string countOf(int64_t count, std::string_view noun);
+
+/// "a", "a and b", "a, b, c and 4 more"
+std::string listed(const std::vector<std::string>& names);
 
 /// "0.42 ms", "23 ms", "1.2 s"
 std::string formatDuration(double millis);

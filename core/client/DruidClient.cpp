@@ -6,6 +6,7 @@
 #include "core/base/JsonParser.h"
 #include "core/base/Text.h"
 #include "core/client/JsonListReader.h"
+#include "core/client/QuestionPaths.h"
 
 namespace henge {
 
@@ -66,6 +67,25 @@ std::vector<QueueEntry> readLoadQueues(const HttpResponse& response) {
         }
     }
     return entries;
+}
+
+UsedSegment readUsedSegment(const Json& segment) {
+    const int64_t numWanted = std::clamp<int64_t>(segment.integerOr("replicationFactor", -1), -1, INT16_MAX);
+    return {SegmentSummary::fromJson(segment), segment.flagOr("overshadowed", false), static_cast<int16_t>(numWanted)};
+}
+
+Answer::Outcome outcomeOfStatus(int status) {
+    using enum Answer::Outcome;
+    return status == 200                    ? kRead
+           : status == 204 || status == 404 ? kAbsent
+           : status == 401 || status == 403 ? kForbidden
+                                            : kFailed;
+}
+
+/// A Date has whole seconds and takes time to come, so only a clear difference counts.
+Millis clockLeadIn(const HttpResponse& response, const Interval& call) {
+    const bool agrees = response.date == 0 || (response.date + kSecond >= call.start && response.date <= call.end);
+    return agrees ? 0 : response.date + kSecond / 2 - call.end;
 }
 
 ErrorCode codeOfStatus(int status) {
@@ -154,11 +174,8 @@ void DruidClient::listUsedSegments(const std::string& url, std::optional<Name> d
     request.maxSilence = 3 * kGrace;
 
     const auto segments = std::make_shared<std::vector<UsedSegment>>();
-    const auto reader = streamList(request, [segments](const Json& segment) {
-        const int64_t numWanted = std::clamp<int64_t>(segment.integerOr("replicationFactor", -1), -1, INT16_MAX);
-        segments->push_back({SegmentSummary::fromJson(segment), segment.flagOr("overshadowed", false),
-                             static_cast<int16_t>(numWanted)});
-    });
+    const auto reader =
+        streamList(request, [segments](const Json& segment) { segments->push_back(readUsedSegment(segment)); });
     http_.send(std::move(request), stop, decoding(url, std::move(done), [=](const HttpResponse& response) {
                    if (response.status == 200 && !reader->finish().isArray()) {
                        fail(ErrorCode::kCorrupt, "Expected a list of segments.");
@@ -166,6 +183,41 @@ void DruidClient::listUsedSegments(const std::string& url, std::optional<Name> d
                    std::ranges::sort(*segments, {}, &UsedSegment::id);
                    return std::move(*segments);
                }));
+}
+
+void DruidClient::ask(const std::string& url, const Question& question, const std::stop_token& stop,
+                      std::function<void(Answer)> done) {
+    HttpRequest request = getJson(url + pathOf(question));
+    const auto answer = std::make_shared<Answer>();
+    std::shared_ptr<JsonListReader> reader;
+    if (question.topic == Question::Topic::kUsedSegments || question.topic == Question::Topic::kFeed) {
+        request.timeout = kLongestDownload;
+        request.maxSilence = kGrace;
+        reader = streamList(request, [answer, dataSource = Json(question.dataSource.str())](const Json& segment) {
+            if (segment["dataSource"] == dataSource) answer->segments.push_back(readUsedSegment(segment));
+        });
+    } else if (question.topic == Question::Topic::kLoadOrder) {
+        request.method = "POST";
+        request.headers.emplace_back("Content-Type: application/json");
+        request.body = Json(Json::Array{parseJson(question.record).set("action", "load")}).dump();
+    }
+    http_.send(std::move(request), stop, [=, done = std::move(done), askedAt = now()](Result<HttpResponse> result) {
+        answer->time = now();
+        answer->outcome = result ? outcomeOfStatus(result->status) : Answer::Outcome::kUnreachable;
+        const Result<> read = attempt([&] {
+            const HttpResponse response = orThrow(std::move(result));
+            answer->clockLead = clockLeadIn(response, {askedAt, answer->time});
+            if (!answer->isRead()) throw Failure(describeRefusal(url, response));
+            answer->json = reading(url, [&] { return reader ? reader->finish() : parseJson(response.body); });
+            std::ranges::sort(answer->segments, {}, &UsedSegment::id);
+        });
+        if (!read) {
+            if (answer->isRead()) answer->outcome = Answer::Outcome::kUnreachable;
+            answer->problem = read.error().message;
+            answer->segments = {};
+        }
+        done(std::move(*answer));
+    });
 }
 
 Result<std::string> DruidClient::query(const std::string& url, const Json& query, const std::stop_token& stop) {

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/model/ClusterEvent.h"
+#include "core/model/Evidence.h"
 #include "core/net/HttpClient.h"
 
 namespace henge {
@@ -18,7 +18,8 @@ struct InventoryReply {
     std::vector<std::pair<SegmentAction, SegmentSummary>> changes;
 };
 
-/// Typed calls to Druid's HTTP APIs, none of which changes a cluster. Each `url` is "scheme://host:port".
+/// Typed calls to Druid's HTTP APIs. None changes a cluster, but for a probe's question. Each `url` is
+/// "scheme://host:port".
 /// Any thread may call. Answers are parsed, and callbacks run, on the client's own thread.
 class DruidClient {
 public:
@@ -34,6 +35,9 @@ public:
     /// Sorted by id. This is the Coordinator's heaviest call.
     void listUsedSegments(const std::string& url, std::optional<Name> dataSource, const std::stop_token& stop,
                           Callback<std::vector<UsedSegment>> done);
+
+    void ask(const std::string& url, const Question& question, const std::stop_token& stop,
+             std::function<void(Answer)> done);
 
     /// Runs a native query, and blocks. When stopped, it also asks the server to cancel the query.
     Result<std::string> query(const std::string& url, const Json& query, const std::stop_token& stop);

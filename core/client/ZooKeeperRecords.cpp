@@ -63,6 +63,7 @@ std::optional<Server> readAnnouncement(std::string_view path, std::string_view d
         if (record["type"] != "historical") return std::nullopt;
         Server server = serverNamed(partFromEnd(path, 0), ServerRole::kHistorical, record.has("hostAndTlsPort"));
         readCapacity(record, server);
+        server.isDiscovered = false;
         return server;
     });
 }

@@ -9,27 +9,16 @@ namespace henge {
 
 namespace {
 
-using enum Finding::Severity;
-using enum Finding::Topic;
-
-/// "a, b, c and 4 more"
-std::string listed(const std::vector<std::string>& names) {
-    constexpr size_t kMaxNames = 3;
-    std::string text;
-    for (size_t index = 0; index < std::min(names.size(), kMaxNames); ++index)
-        text += (index > 0 ? ", " : "") + names[index];
-    return names.size() > kMaxNames ? text + " and " + formatCount(std::ssize(names) - int64_t{kMaxNames}) + " more"
-                                    : text;
-}
+using enum Fault::Severity;
+using enum Fault::Topic;
 
 bool isUnread(const Freshness& part) {
     return part.state == Freshness::State::kStale || part.state == Freshness::State::kUnknown;
 }
 
-void findInSegments(const ClusterSnapshot& snapshot, std::optional<Name> onlyDataSource,
-                    std::vector<Finding>& findings) {
+void findInSegments(const ClusterSnapshot& snapshot, std::optional<Name> onlyDataSource, std::vector<Fault>& findings) {
     if (!snapshot.knowsAllCopies()) return;
-    const auto count = [&](int64_t DataSourceSummary::* member, Finding::Severity severity, SegmentState state,
+    const auto count = [&](int64_t DataSourceSummary::* member, Fault::Severity severity, SegmentState state,
                            std::string_view noun, std::string_view harm) {
         int64_t total = 0;
         std::vector<std::string> names;
@@ -48,7 +37,7 @@ void findInSegments(const ClusterSnapshot& snapshot, std::optional<Name> onlyDat
           "There are fewer copies than the rules ask for in ");
 }
 
-void findInQueues(const ClusterSnapshot& snapshot, std::vector<Finding>& findings) {
+void findInQueues(const ClusterSnapshot& snapshot, std::vector<Fault>& findings) {
     const auto isFailed = [](const QueueEntry& entry) { return entry.stage == QueueEntry::Stage::kFailed; };
     const auto latest = std::find_if(snapshot.queue->rbegin(), snapshot.queue->rend(), isFailed);
     if (latest == snapshot.queue->rend()) return;
@@ -56,7 +45,7 @@ void findInQueues(const ClusterSnapshot& snapshot, std::vector<Finding>& finding
         {kWarning, kQueues, countOf(std::ranges::count_if(*snapshot.queue, isFailed), "failed load"), latest->failure});
 }
 
-void findOverfull(const ClusterSnapshot& snapshot, std::vector<Finding>& findings) {
+void findOverfull(const ClusterSnapshot& snapshot, std::vector<Fault>& findings) {
     std::vector<std::string> names;
     for (const ServerState& server : snapshot.servers) {
         if (server.maxBytes > 0 && server.served.numBytes > server.maxBytes) names.push_back(server.name.str());
@@ -66,7 +55,7 @@ void findOverfull(const ClusterSnapshot& snapshot, std::vector<Finding>& finding
                         "Nothing more can load on " + listed(names) + "."});
 }
 
-void findInServers(const ClusterSnapshot& snapshot, std::vector<Finding>& findings) {
+void findInServers(const ClusterSnapshot& snapshot, std::vector<Fault>& findings) {
     const bool isEmbedded = snapshot.servers.size() == 1 && snapshot.servers.front().url.empty();
     if (isEmbedded || snapshot.serverList.state != Freshness::State::kLive) return;
     const auto leadsCoordination = [](const ServerState& server) {
@@ -79,7 +68,7 @@ void findInServers(const ClusterSnapshot& snapshot, std::vector<Finding>& findin
         findings.push_back({kProblem, kServers, "No Broker", "Nothing answers the queries of applications."});
 }
 
-void findUnreachable(const ClusterSnapshot& snapshot, std::vector<Finding>& findings) {
+void findUnreachable(const ClusterSnapshot& snapshot, std::vector<Fault>& findings) {
     // One process can have several roles.
     std::set<Name> names;
     std::string firstCause;
@@ -97,8 +86,8 @@ void findUnreachable(const ClusterSnapshot& snapshot, std::vector<Finding>& find
 
 }  // namespace
 
-std::vector<Finding> findFaults(const ClusterSnapshot& snapshot, std::optional<Name> onlyDataSource) {
-    std::vector<Finding> findings;
+std::vector<Fault> findFaults(const ClusterSnapshot& snapshot, std::optional<Name> onlyDataSource) {
+    std::vector<Fault> findings;
     findInSegments(snapshot, onlyDataSource, findings);
     findInQueues(snapshot, findings);
     findInServers(snapshot, findings);
@@ -106,10 +95,10 @@ std::vector<Finding> findFaults(const ClusterSnapshot& snapshot, std::optional<N
     return findings;
 }
 
-std::vector<Finding> findTrouble(const ClusterSnapshot& snapshot) {
-    std::vector<Finding> findings = findFaults(snapshot, std::nullopt);
+std::vector<Fault> findTrouble(const ClusterSnapshot& snapshot) {
+    std::vector<Fault> findings = findFaults(snapshot, std::nullopt);
     if (snapshot.serverList.state == Freshness::State::kLive) findUnreachable(snapshot, findings);
-    const auto checkRead = [&](const Freshness& part, Finding::Topic topic, const std::string& name) {
+    const auto checkRead = [&](const Freshness& part, Fault::Topic topic, const std::string& name) {
         if (isUnread(part))
             findings.push_back(
                 {kUnknown, topic, name + (part.hasData() ? " cannot be refreshed" : " are unknown"), part.problem});
@@ -117,7 +106,7 @@ std::vector<Finding> findTrouble(const ClusterSnapshot& snapshot) {
     checkRead(snapshot.serverList, kServers, "The servers");
     checkRead(snapshot.usedSegments, kSegments, "The used segments");
     checkRead(snapshot.loadQueues, kQueues, "The load queues");
-    std::ranges::stable_sort(findings, {}, &Finding::severity);
+    std::ranges::stable_sort(findings, {}, &Fault::severity);
     return findings;
 }
 

@@ -8,7 +8,7 @@
 
 namespace henge {
 
-struct Finding {
+struct Fault {
     enum class Severity : uint8_t {
         /// Queries fail or miss data.
         kProblem,
@@ -25,13 +25,13 @@ struct Finding {
     /// The state of the segments that it counts, if it counts any.
     std::optional<SegmentState> segmentState;
 
-    bool operator==(const Finding&) const = default;
+    bool operator==(const Fault&) const = default;
 };
 
 /// What is known to be wrong: one finding for each kind of fault, however many segments or servers share it.
-std::vector<Finding> findFaults(const ClusterSnapshot& snapshot, std::optional<Name> onlyDataSource);
+std::vector<Fault> findFaults(const ClusterSnapshot& snapshot, std::optional<Name> onlyDataSource);
 
 /// Those faults, and what cannot be seen from here, the worst first. A part that is still loading gives none.
-std::vector<Finding> findTrouble(const ClusterSnapshot& snapshot);
+std::vector<Fault> findTrouble(const ClusterSnapshot& snapshot);
 
 }  // namespace henge

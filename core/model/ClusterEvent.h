@@ -59,6 +59,13 @@ struct QueuesListed {
     std::vector<QueueEntry> entries;
 };
 
+/// A Historical said why it could not load a segment, in answer to an order from here.
+struct LoadFailureLearned {
+    Name server;
+    SegmentId segment;
+    std::string failure;
+};
+
 struct PartLost {
     enum class Part : uint8_t { kServerList, kUsedSegments, kLoadQueues };
 
@@ -67,6 +74,6 @@ struct PartLost {
 };
 
 using ClusterEvent = std::variant<ServersListed, InventoryListed, InventoryChanged, InventoryLost, ReachabilityChanged,
-                                  UsedSegmentsListed, QueuesListed, PartLost>;
+                                  UsedSegmentsListed, QueuesListed, LoadFailureLearned, PartLost>;
 
 }  // namespace henge

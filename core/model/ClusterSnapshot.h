@@ -85,8 +85,11 @@ struct QueueEntry {
     Stage stage = Stage::kQueued;
     /// From 0 to 1, where the server tells.
     std::optional<double> progress;
+    /// For kFailed the reason; otherwise the last one known, if any.
     std::string failure;
     Millis firstSeenAt = 0;
+    /// How many times it was seen to enter the queue without getting served.
+    int32_t numAttempts = 1;
 
     bool operator==(const QueueEntry&) const = default;
 };
@@ -124,12 +127,17 @@ struct ClusterSnapshot {
     uint64_t revision = 0;
     uint64_t segmentsRevision = 0;
 
+    /// The embedded node alone, with no Coordinator, rules or Broker.
+    bool isStandalone = false;
+
     Freshness serverList;
     Freshness usedSegments;
     Freshness loadQueues;
 
     /// By role, then name.
     std::vector<ServerState> servers;
+    /// When another Coordinator took the lead while Henge watched: the last few times, oldest first.
+    std::vector<Millis> leaderChanges;
     SegmentTable segments;
     /// By name.
     std::vector<DataSourceSummary> dataSources;

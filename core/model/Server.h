@@ -35,6 +35,8 @@ struct Server {
     int64_t maxBytes = 0;
     /// 0 if unknown.
     int64_t startedAt = 0;
+    /// False for a Historical that ZooKeeper lists only under "announcements".
+    bool isDiscovered = true;
 
     bool operator==(const Server&) const = default;
 };

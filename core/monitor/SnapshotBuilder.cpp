@@ -26,7 +26,8 @@ void markLost(Freshness& part, const std::string& problem, Millis lastTrueAt) {
 }  // namespace
 
 SnapshotBuilder::SnapshotBuilder(MetadataStore metadataStore) : ledger_(metadataStore) {
-    if (metadataStore == MetadataStore::kNone) next_.usedSegments.state = State::kLive;
+    next_.isStandalone = metadataStore == MetadataStore::kNone;
+    if (next_.isStandalone) next_.usedSegments.state = State::kLive;
 }
 
 void SnapshotBuilder::apply(ClusterEvent event, Millis time) {
@@ -62,6 +63,11 @@ void SnapshotBuilder::take(const ServersListed& event) {
     }
     next_.servers = std::move(servers);
     next_.serverList = {State::kLive, time_};
+
+    if (event.coordinatorLeader.isEmpty()) return;
+    if (!lastLeader_.isEmpty() && lastLeader_ != event.coordinatorLeader) next_.leaderChanges.push_back(time_);
+    if (next_.leaderChanges.size() > kMaxLeaderChanges) next_.leaderChanges.erase(next_.leaderChanges.begin());
+    lastLeader_ = event.coordinatorLeader;
 }
 
 void SnapshotBuilder::change(ServerState& server, SegmentAction action, const SegmentSummary& segment,
@@ -153,6 +159,14 @@ void SnapshotBuilder::take(QueuesListed event) {
     std::ranges::stable_sort(event.entries, {}, &QueueEntry::server);
     setQueue(std::move(event.entries));
     next_.loadQueues = {State::kLive, time_};
+}
+
+void SnapshotBuilder::take(const LoadFailureLearned& event) {
+    record({.kind = Activity::Kind::kFailed,
+            .server = event.server,
+            .subject = event.segment.str(),
+            .segment = event.segment,
+            .detail = event.failure});
 }
 
 void SnapshotBuilder::setQueue(std::vector<QueueEntry> entries) {

@@ -11,6 +11,7 @@ class SnapshotBuilder {
 public:
     static constexpr size_t kMaxActivities = 1000;
     static constexpr size_t kMaxSamples = 4000;
+    static constexpr size_t kMaxLeaderChanges = 10;
     /// Changes closer together than this share one sample.
     static constexpr Millis kSampleSpacing = 250;
 
@@ -29,6 +30,7 @@ private:
     void take(const ReachabilityChanged& event);
     void take(UsedSegmentsListed event);
     void take(QueuesListed event);
+    void take(const LoadFailureLearned& event);
     void take(const PartLost& event);
 
     ServerState* findHistorical(Name name);
@@ -41,6 +43,7 @@ private:
     SegmentLedger ledger_;
     std::deque<Activity> activity_;
     uint64_t numActivities_ = 0;
+    Name lastLeader_;
     Millis time_ = 0;
 };
 

@@ -4,7 +4,7 @@ find_library(ZOOKEEPER_LIBRARY zookeeper_mt REQUIRED)
 pkg_check_modules(MICROHTTPD REQUIRED IMPORTED_TARGET GLOBAL libmicrohttpd>=0.9.73)
 
 add_library(core_net STATIC
-    Gzip.cpp HostAndPort.cpp HttpClient.cpp HttpServer.cpp ZooKeeperEnsemble.cpp ZooKeeperMirror.cpp
+    Gzip.cpp HostAndPort.cpp HttpClient.cpp HttpServer.cpp ZooKeeperCensus.cpp ZooKeeperEnsemble.cpp ZooKeeperMirror.cpp
     ZooKeeperSession.cpp)
 # THREADED selects the header's multi-threaded API.
 target_compile_definitions(core_net PRIVATE THREADED)

@@ -62,7 +62,10 @@ public:
 
     void finish(CURLcode code) {
         if (code != CURLE_OK) return done_(tl::make_unexpected(failure_ ? *failure_ : describe(code)));
-        done_(HttpResponse{static_cast<int>(info(CURLINFO_RESPONSE_CODE)), std::move(body_)});
+        curl_header* date = nullptr;
+        const bool hasDate = curl_easy_header(handle_, "Date", 0, CURLH_HEADER, -1, &date) == CURLHE_OK;
+        done_(HttpResponse{static_cast<int>(info(CURLINFO_RESPONSE_CODE)), std::move(body_),
+                           hasDate ? std::max<Millis>(curl_getdate(date->value, nullptr), 0) * kSecond : 0});
     }
 
 private:

@@ -32,6 +32,8 @@ struct HttpRequest {
 struct HttpResponse {
     int status = 0;
     std::string body;
+    /// The server's clock, in whole seconds; 0 if it does not tell.
+    Millis date = 0;
 };
 
 /// Carries any number of calls on one thread, and keeps connections alive between them. It uses no proxy.

@@ -57,6 +57,7 @@ struct ZooKeeperSession::State {
         complete(call, code, [&](ZooKeeperRead& read) {
             if (size > 0) read.data.assign(bytes, size);
             read.isEphemeral = stat->ephemeralOwner != 0;
+            read.numChildren = stat->numChildren;
         });
     }
 

@@ -22,6 +22,8 @@ struct ZooKeeperRead {
     std::vector<std::string> children;
     std::string data;
     bool isEphemeral = false;
+    /// Comes with the data.
+    int32_t numChildren = 0;
 };
 
 /// A session with one server, which can only read. It does not outlive its connection: a reader owns no ephemeral

@@ -2,7 +2,11 @@ add_library(core_operations STATIC
     ClusterConnection.cpp
     Connection.cpp
     EmbeddedConnection.cpp
+    EvidenceCache.cpp
+    Gathering.cpp
+    Investigation.cpp
     QueryFiles.cpp
     QueryLog.cpp
     ResultTable.cpp)
-target_link_libraries(core_operations PUBLIC core_model PRIVATE core_monitor core_node)
+target_link_libraries(core_operations PUBLIC core_diagnosis PRIVATE core_monitor core_node)
+add_subdirectory(actions)

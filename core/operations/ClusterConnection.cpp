@@ -7,6 +7,7 @@
 #include "core/base/Text.h"
 #include "core/client/DruidClient.h"
 #include "core/monitor/ClusterWatcher.h"
+#include "core/operations/Gathering.h"
 
 namespace henge {
 
@@ -40,8 +41,9 @@ public:
     /// Throws kInvalidInput.
     ClusterConnection(const ClusterAddress& address, const WatchScope& scope)
         : title_(trimmed(address.zooKeeper)),
-          watcher_(orThrow(ZooKeeperEnsemble::parse(address.zooKeeper)), orThrow(normalZooKeeperPath(address.basePath)),
-                   scope, store_) {}
+          ensemble_(orThrow(ZooKeeperEnsemble::parse(address.zooKeeper))),
+          basePath_(orThrow(normalZooKeeperPath(address.basePath))),
+          watcher_(ensemble_, basePath_, scope, store_) {}
 
     std::string title() const override { return title_; }
     std::shared_ptr<const ClusterSnapshot> snapshot() const override { return store_.latest(); }
@@ -65,6 +67,12 @@ public:
         return attempt([&] { return readColumns(orThrow(analysis)); });
     }
 
+    Evidence gather(const std::vector<Question>& questions, const std::stop_token& stop) override {
+        return gatherFrom({questions_, ensemble_, basePath_, *snapshot()}, questions, stop);
+    }
+
+    void learn(LoadFailureLearned failure) override { store_.post(std::move(failure)); }
+
 protected:
     Result<std::string> answer(const Json& query, const QueryTarget& target, const std::stop_token& stop) override {
         const auto current = snapshot();
@@ -80,10 +88,13 @@ protected:
 
 private:
     std::string title_;
+    ZooKeeperEnsemble ensemble_;
+    std::string basePath_;
     SnapshotStore store_;
     ClusterWatcher watcher_;
     /// Apart from the watcher's, so that its work is never part of a query's time.
     DruidClient queries_;
+    DruidClient questions_;
 };
 
 }  // namespace

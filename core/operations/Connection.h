@@ -7,6 +7,7 @@
 
 #include "core/base/Result.h"
 #include "core/model/ClusterSnapshot.h"
+#include "core/operations/EvidenceCache.h"
 #include "core/operations/QueryLog.h"
 
 namespace henge {
@@ -58,11 +59,19 @@ public:
 
     const QueryLog& queryLog() const { return queryLog_; }
 
+    /// Gives each question an answer of some outcome. Blocks. `investigate` is the way to call it.
+    virtual Evidence gather(const std::vector<Question>& questions, const std::stop_token& stop) = 0;
+    EvidenceCache& evidence() { return evidence_; }
+
+    /// Adds what an order from here has shown to the snapshot.
+    virtual void learn(LoadFailureLearned failure) = 0;
+
 protected:
     virtual Result<std::string> answer(const Json& query, const QueryTarget& target, const std::stop_token& stop) = 0;
 
 private:
     QueryLog queryLog_;
+    EvidenceCache evidence_;
 };
 
 }  // namespace henge

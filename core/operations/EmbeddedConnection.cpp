@@ -104,6 +104,13 @@ Result<std::vector<ColumnSummary>> EmbeddedConnection::columnsOf(Name dataSource
     });
 }
 
+Evidence EmbeddedConnection::gather(const std::vector<Question>& questions, const std::stop_token&) {
+    Evidence evidence;
+    for (const Question& question : questions)
+        evidence[question] = std::make_shared<Answer>(Answer{Answer::Outcome::kAbsent});
+    return evidence;
+}
+
 void EmbeddedConnection::loadFiles(const std::vector<Path>& paths) {
     for (const Path& path : paths) state_->node->loadAllAt(path);
 }

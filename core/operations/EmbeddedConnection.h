@@ -45,6 +45,10 @@ public:
     std::shared_ptr<const ClusterSnapshot> snapshot() const override;
     Result<std::vector<ColumnSummary>> columnsOf(Name dataSource, const std::stop_token& stop) override;
 
+    /// There is nobody to ask, and its own queue tells its failures.
+    Evidence gather(const std::vector<Question>& questions, const std::stop_token& stop) override;
+    void learn(LoadFailureLearned) override {}
+
     /// Each path is a segment's zip, folder or descriptor, or a folder with segments somewhere below it.
     void loadFiles(const std::vector<Path>& paths);
     void load(const std::vector<SegmentDescriptor>& segments);

@@ -20,7 +20,7 @@ void HealthCard::showHealthOf(const ClusterSnapshot& snapshot) {
     const std::pair state(findTrouble(snapshot), snapshot.isSettled() ? QString(settled) : QString());
     if (std::exchange(shown_, state) == state) return;
     clearLayout(*lines_);
-    for (const Finding& finding : state.first) addFinding(finding);
+    for (const Fault& finding : state.first) addFinding(finding);
     if (!snapshot.isSettled()) {
         addLine(Tone::kBusy, "Still reading…", "Some servers have not answered yet.");
     } else if (state.first.empty()) {
@@ -39,7 +39,7 @@ QHBoxLayout* HealthCard::addLine(Tone tone, const QString& title, const QString&
     return line;
 }
 
-void HealthCard::addFinding(const Finding& finding) {
+void HealthCard::addFinding(const Fault& finding) {
     const Tone tone = std::array{Tone::kBad, Tone::kWarning, Tone::kMuted}[static_cast<size_t>(finding.severity)];
     const QString page = std::array{"servers", "segments", "queues"}[static_cast<size_t>(finding.topic)];
     QPushButton* button = makeButton("Show " + page);

@@ -15,12 +15,12 @@ public:
 
 private:
     QHBoxLayout* addLine(Tone tone, const QString& title, const QString& detail);
-    void addFinding(const Finding& finding);
+    void addFinding(const Fault& finding);
 
     Commands& commands_;
     QVBoxLayout* lines_ = makeColumn();
     /// The findings on show, and the words for when there are none.
-    std::optional<std::pair<std::vector<Finding>, QString>> shown_;
+    std::optional<std::pair<std::vector<Fault>, QString>> shown_;
 };
 
 }  // namespace henge

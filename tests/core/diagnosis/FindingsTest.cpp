@@ -26,7 +26,7 @@ ClusterSnapshot healthyCluster() {
 
 std::vector<std::string> titlesOf(const ClusterSnapshot& snapshot) {
     std::vector<std::string> titles;
-    for (const Finding& finding : findTrouble(snapshot)) titles.push_back(finding.title);
+    for (const Fault& finding : findTrouble(snapshot)) titles.push_back(finding.title);
     return titles;
 }
 

@@ -1,0 +1,7 @@
+#include "app/hengectl/CommandLine.h"
+
+namespace henge {
+
+void addDiagnosisCommands(CommandLine&) {}
+
+}  // namespace henge

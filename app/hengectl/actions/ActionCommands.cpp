@@ -1,0 +1,7 @@
+#include "app/hengectl/CommandLine.h"
+
+namespace henge {
+
+void addActionCommands(CommandLine&) {}
+
+}  // namespace henge

@@ -1,0 +1,1 @@
+target_sources(hengectl PRIVATE ActionCommands.cpp)

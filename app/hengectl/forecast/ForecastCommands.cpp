@@ -1,0 +1,9 @@
+#include "app/hengectl/CommandLine.h"
+
+namespace henge {
+
+void addForecastCommands(CommandLine& commandLine) {
+    commandLine.add("queues", "List the loads and drops that are waiting or under way", showQueues);
+}
+
+}  // namespace henge
