@@ -23,7 +23,6 @@ add_library(ui STATIC
     query/ResultChart.cpp
     query/ResultView.cpp
     query/StarterQueries.cpp
-    queues/QueuesPage.cpp
     segments/SegmentRows.cpp
     segments/SegmentsPage.cpp
     servers/ServersPage.cpp
@@ -48,3 +47,7 @@ set_target_properties(ui PROPERTIES AUTOMOC ON)
 target_link_libraries(ui
     PUBLIC core_demo core_diagnosis core_operations Qt6::Widgets
     PRIVATE resources Qt6::Svg Qt6::PrintSupport QCustomPlotQt6::QCustomPlotQt6)
+
+add_subdirectory(actions)
+add_subdirectory(queues)
+add_subdirectory(rules)

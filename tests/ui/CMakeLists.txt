@@ -18,3 +18,6 @@ add_window_test(ClusterWindowTest test_zookeeper)
 add_window_test(CommandLineTest test_zookeeper)
 target_compile_definitions(CommandLineTest PRIVATE HENGE="$<TARGET_FILE:henge>")
 add_dependencies(CommandLineTest henge)
+
+add_subdirectory(actions)
+add_subdirectory(forecast)

@@ -5,6 +5,7 @@
 namespace henge {
 
 Commands::Commands() {
+    allowChanges->setCheckable(true);
     repeatQuery->setCheckable(true);
     repeatQuery->setToolTip(
         "Run the last answered query again and again, on any page, to watch latency and caches move");

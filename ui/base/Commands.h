@@ -2,6 +2,7 @@
 
 #include <QAction>
 
+#include "core/model/Action.h"
 #include "ui/base/Subject.h"
 
 namespace henge {
@@ -26,6 +27,9 @@ public:
     QAction* writeQuery = add("Write a query", "query");
     /// Checkable.
     QAction* repeatQuery = add("Repeat every second");
+    /// Checkable. Until it is checked, a cluster is only read.
+    QAction* allowChanges = add("Allow changes");
+    QAction* showActionLog = add("Action log", "log");
 
 signals:
     void pageWanted(const QString& name);
@@ -33,6 +37,13 @@ signals:
     void segmentsWanted(const QString& filter);
     void queryWanted(const QString& text, henge::Name server);
     void dropWanted(const std::vector<henge::SegmentId>& segments);
+    /// Only names the wish: nothing changes before the user has seen the plan.
+    void actionWanted(const henge::Action& action);
+    /// A probe repeats the Coordinator's load order.
+    void explanationWanted(const henge::SegmentId& segment, bool isProbe);
+    /// With an empty name, the rules of no particular datasource.
+    void rulesWanted(henge::Name dataSource);
+    void lossPreviewWanted(const std::vector<henge::Name>& servers);
 };
 
 }  // namespace henge

@@ -8,11 +8,13 @@
 #include <QStackedWidget>
 
 #include <QScreen>
+#include "ui/actions/ActionCenter.h"
 #include "ui/caches/CachesPage.h"
 #include "ui/latency/LatencyPage.h"
 #include "ui/overview/OverviewPage.h"
 #include "ui/query/QueryPage.h"
 #include "ui/queues/QueuesPage.h"
+#include "ui/rules/RulesPage.h"
 #include "ui/segments/SegmentsPage.h"
 #include "ui/servers/ServersPage.h"
 #include "ui/window/BannerStack.h"
@@ -38,14 +40,14 @@ std::vector<Path> localPathsOf(const QMimeData& data) {
 }  // namespace
 
 QStringList MainWindow::pageNames() {
-    return {"overview", "servers", "segments", "queues", "caches", "latency", "query"};
+    return {"overview", "servers", "segments", "queues", "caches", "latency", "query", "rules"};
 }
 
 MainWindow::MainWindow(SourceOptions options) : sources_(std::move(options)), pages_(new QStackedWidget) {
     const PageContext context{sources_, commands_};
     const std::vector<Page*> pages{new OverviewPage(context), new ServersPage(context), new SegmentsPage(context),
                                    new QueuesPage(context),   new CachesPage(context),  new LatencyPage(context),
-                                   new QueryPage(context)};
+                                   new QueryPage(context),    new RulesPage(context)};
     for (Page* page : pages) pages_->addWidget(page);
 
     QAction* darkTheme = commands_.add("Dark theme");
@@ -58,7 +60,8 @@ MainWindow::MainWindow(SourceOptions options) : sources_(std::move(options)), pa
     sidebar_ = new Sidebar(context, pages, darkTheme);
     banners_ = new BannerStack(context);
     details_ = new DetailsPanel(context);
-    status_ = new StatusLine(context);
+    actions_ = new ActionCenter(context, this);
+    status_ = new StatusLine(context, actions_->indicator());
 
     QVBoxLayout* middle = makeColumn();
     middle->setContentsMargins(20, 16, 20, 16);
@@ -95,6 +98,7 @@ MainWindow::MainWindow(SourceOptions options) : sources_(std::move(options)), pa
 
 MainWindow::~MainWindow() {
     // They refer to members, which would be gone when Qt came to delete them.
+    delete actions_;
     delete takeCentralWidget();
     delete status_;
 }
@@ -140,6 +144,7 @@ void MainWindow::poll() {
     currentPage().poll();
     banners_->poll(currentPage().objectName());
     details_->poll();
+    actions_->poll();
     status_->poll();
 }
 

@@ -10,6 +10,7 @@ class QStackedWidget;
 
 namespace henge {
 
+class ActionCenter;
 class BannerStack;
 class DetailsPanel;
 class Page;
@@ -53,6 +54,7 @@ private:
     Sidebar* sidebar_;
     BannerStack* banners_;
     DetailsPanel* details_;
+    ActionCenter* actions_;
     StatusLine* status_;
     QLabel* dropHint_;
     bool keepsLayout_ = false;

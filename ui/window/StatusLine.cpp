@@ -35,7 +35,7 @@ const Freshness* stalestPart(const ClusterSnapshot& snapshot) {
     return stalest;
 }
 
-StatusLine::StatusLine(const PageContext& context) : context_(context) {
+StatusLine::StatusLine(const PageContext& context, QWidget* permission) : context_(context) {
     setSizeGripEnabled(false);
     QHBoxLayout* row = makeRow(6);
     row->setContentsMargins(kGap, 0, kGap, 1);
@@ -44,6 +44,8 @@ StatusLine::StatusLine(const PageContext& context) : context_(context) {
     row->addWidget(connection_, 1);
     row->addWidget(work_);
     row->addWidget(stopRepeat_);
+    row->addSpacing(kGap);
+    row->addWidget(permission);
     addPermanentWidget(wrapLayout(row), 1);
     connect(stopRepeat_, &QPushButton::clicked, this, [this] { context_.commands.repeatQuery->setChecked(false); });
 }
@@ -53,9 +55,8 @@ void StatusLine::poll() {
     const auto snapshot = sources.snapshot();
     const auto [tone, state] = stateOf(sources, *snapshot);
     if (std::exchange(tone_, tone) != tone) icon_->setIcon(toneIcon(tone));
-    connection_->setText(
-        (sources.isEmbeddedShown() ? sources.title() : "ZooKeeper " + sources.title() + "  ·  Read-only") + "  ·  " +
-        state);
+    connection_->setText((sources.isEmbeddedShown() ? sources.title() : "ZooKeeper " + sources.title()) + "  ·  " +
+                         state);
     const bool isRepeating = context_.commands.repeatQuery->isChecked();
     stopRepeat_->setVisible(isRepeating);
     const QString queued = snapshot->queue->empty() ? QString() : "Queues: " + countQueue(*snapshot).text();

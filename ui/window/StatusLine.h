@@ -10,7 +10,8 @@ namespace henge {
 /// The connection, the age of its data, and what goes on out of sight.
 class StatusLine final : public QStatusBar {
 public:
-    explicit StatusLine(const PageContext& context);
+    /// `permission` says whether changes are allowed.
+    StatusLine(const PageContext& context, QWidget* permission);
     void poll();
 
 private:
