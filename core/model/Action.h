@@ -14,6 +14,8 @@ struct LoadSegments {
     std::vector<SegmentId> segments;
     /// Empty if the user has yet to choose.
     Name server;
+    /// For the embedded node, in place of the two above: segments' zips, folders or descriptors.
+    std::vector<std::string> files;
 
     bool operator==(const LoadSegments&) const = default;
 };

@@ -1,1 +1,1 @@
-target_sources(hengectl PRIVATE ActionCommands.cpp)
+target_sources(hengectl PRIVATE ActionCommands.cpp CommandText.cpp)
