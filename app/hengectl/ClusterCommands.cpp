@@ -257,21 +257,4 @@ ExitCode showSegments(const Options& options) {
     return noteGaps(*snapshot, scope);
 }
 
-ExitCode showQueues(const Options& options) {
-    const WatchScope scope{.hasInventories = false, .hasUsedSegments = false};
-    const auto snapshot = options.connect(scope)->snapshot();
-    JsonListPrinter list;
-    TextTable table({{"SERVER"}, {"ACTION"}, {"SEGMENT"}});
-    for (const QueueEntry& entry : queueOf(*snapshot, options)) {
-        const std::string action(actionName(entry.action));
-        if (options.isJson) {
-            list.add(Json::Object{{"server", entry.server.str()}, {"action", action}, {"id", entry.subject}});
-        } else {
-            table.add({entry.server.str(), action, entry.subject});
-        }
-    }
-    if (snapshot->loadQueues.hasData()) options.isJson ? list.finish() : table.printOr("Nothing is queued.");
-    return noteGaps(*snapshot, scope);
-}
-
 }  // namespace henge

@@ -10,7 +10,6 @@ enum class ExitCode : uint8_t { kAllWell = 0, kFoundProblem = 1, kCouldNotWork =
 ExitCode showStatus(const Options& options);
 ExitCode showServers(const Options& options);
 ExitCode showSegments(const Options& options);
-ExitCode showQueues(const Options& options);
 ExitCode showQueryAnswer(const Options& options);
 
 }  // namespace henge

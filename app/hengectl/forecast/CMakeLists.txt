@@ -1,1 +1,1 @@
-target_sources(hengectl PRIVATE ForecastCommands.cpp)
+target_sources(hengectl PRIVATE ForecastCommands.cpp QueuesCommand.cpp)

@@ -1,4 +1,5 @@
 #include "app/hengectl/CommandLine.h"
+#include "app/hengectl/forecast/QueuesCommand.h"
 
 namespace henge {
 

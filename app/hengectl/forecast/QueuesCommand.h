@@ -1,0 +1,9 @@
+#pragma once
+
+#include "app/hengectl/Commands.h"
+
+namespace henge {
+
+ExitCode showQueues(const Options& options);
+
+}  // namespace henge

@@ -1,0 +1,20 @@
+#pragma once
+
+#include "core/diagnosis/Fleet.h"
+
+namespace henge {
+
+struct RuleWarning {
+    /// From 1, in the changed list; 0 if it is about no single rule.
+    size_t ruleNumber = 0;
+    std::string text;
+};
+
+/// What is probably not meant in one changed list, whatever segments there are.
+std::vector<RuleWarning> reviewRules(const RuleBook& before, const RuleBook& after, Name dataSource, const Fleet& fleet,
+                                     Millis now);
+
+/// Says that a tier has no servers, and offers the nearest name that has.
+std::string describeEmptyTier(Name tier, const Fleet& fleet);
+
+}  // namespace henge
