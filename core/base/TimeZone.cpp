@@ -20,6 +20,12 @@ std::optional<TimeZone> TimeZone::find(std::string_view name) {
     return result;
 }
 
+TimeZone TimeZone::local() {
+    TimeZone result;
+    result.zone_ = absl::LocalTimeZone();
+    return result;
+}
+
 Millis TimeZone::offsetAt(Millis instant) const {
     return zone_ ? zone_->At(absl::FromUnixMillis(instant)).offset * kSecond : fixedOffset_;
 }

@@ -15,6 +15,9 @@ public:
     /// A name from the tz database, or an offset such as "+05:30".
     static std::optional<TimeZone> find(std::string_view name);
 
+    /// This machine's.
+    static TimeZone local();
+
     bool isFixed() const { return !zone_; }
     Millis offsetAt(Millis instant) const;
     Millis toLocal(Millis instant) const { return instant + offsetAt(instant); }
