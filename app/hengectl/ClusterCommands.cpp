@@ -9,7 +9,7 @@
 #include "core/base/JsonWriter.h"
 #include "core/base/Text.h"
 #include "core/base/Units.h"
-#include "core/diagnosis/Findings.h"
+#include "core/operations/Investigation.h"
 
 namespace henge {
 
@@ -123,7 +123,7 @@ std::vector<QueueEntry> queueOf(const ClusterSnapshot& snapshot, const Options& 
 
 /// What `status` shows, in either form.
 struct Status {
-    Status(const Connection& connection, const Options& options, const WatchScope& scope)
+    Status(Connection& connection, const Options& options, const WatchScope& scope)
         : source(connection.title()),
           snapshot(connection.snapshot()),
           dataSources(snapshot->dataSources),
@@ -131,8 +131,10 @@ struct Status {
           gaps(gapsIn(*snapshot, scope)),
           knowsShortfall(snapshot->knowsAllCopies() && snapshot->usedSegments.hasData()) {
         std::erase_if(dataSources, [&](const DataSourceSummary& each) { return !options.includes(each.name); });
-        for (const Fault& fault : findFaults(*snapshot, scope.dataSource))
-            problems.push_back(fault.title + ". " + fault.detail);
+options.requireKnownDataSource(*snapshot);
+for (const Finding& finding : orThrow(consultDoctor(connection, scope.dataSource, 0, {}))) {
+if (finding.severity <= Finding::Severity::kWarning) problems.push_back(finding.title + ". " + (finding.harm.empty() ? finding.cause.evidence : finding.harm));
+}
         for (const ServerState& server : snapshot->servers) {
             ++numServers[server.role];
             if (!server.unreachableBecause.empty()) unreachable.insert(server.unreachableBecause);
@@ -193,7 +195,8 @@ struct Status {
         table.printOr("No segments were found.");
         print("\n");
         for (const std::string& problem : problems) print("Problem: " + printable(problem) + "\n");
-        for (const std::string& gap : gaps) print(printable(gap) + "\n");
+        if (!problems.empty()) print("\"hengectl doctor\" gives the evidence and the fixes.\n");
+for (const std::string& gap : gaps) print(printable(gap) + "\n");
         for (const std::string& cause : unreachable) print("Unreachable from here: " + printable(cause) + "\n");
         if (problems.empty() && gaps.empty() && unreachable.empty()) print("All is well.\n");
     }
@@ -215,9 +218,6 @@ struct Status {
 ExitCode showStatus(const Options& options) {
     const WatchScope scope{.dataSource = options.dataSourceName()};
     const Status status(*options.connect(scope), options, scope);
-    if (scope.dataSource && status.dataSources.empty() && status.gaps.empty()) {
-        fail(ErrorCode::kInvalidInput, "The datasource \"{}\" has no used or served segment.", scope.dataSource->str());
-    }
     options.isJson ? status.printJson() : status.printText();
     if (!status.problems.empty()) return ExitCode::kFoundProblem;
     return status.gaps.empty() ? ExitCode::kAllWell : ExitCode::kCouldNotWork;

@@ -21,7 +21,10 @@ struct Options {
     std::optional<Name> dataSourceName() const;
     bool includes(Name name) const { return !dataSource || name.str() == *dataSource; }
 
-    /// The cluster once `scope` has been read, or else the embedded node's cache. Throws.
+    /// Throws kInvalidInput if --datasource names one that is known to have no used or served segment.
+void requireKnownDataSource(const ClusterSnapshot& snapshot) const;
+
+/// The cluster once `scope` has been read, or else the embedded node's cache. Throws.
     std::unique_ptr<Connection> connect(const WatchScope& scope) const;
 };
 

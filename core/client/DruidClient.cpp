@@ -196,7 +196,9 @@ void DruidClient::ask(const std::string& url, const Question& question, const st
         reader = streamList(request, [answer, dataSource = Json(question.dataSource.str())](const Json& segment) {
             if (segment["dataSource"] == dataSource) answer->segments.push_back(readUsedSegment(segment));
         });
-    } else if (question.topic == Question::Topic::kLoadOrder) {
+    } else if (question.topic == Question::Topic::kPropertiesIfUp) {
+request.timeout = 2 * kSecond;
+} else if (question.topic == Question::Topic::kLoadOrder) {
         request.method = "POST";
         request.headers.emplace_back("Content-Type: application/json");
         request.body = Json(Json::Array{parseJson(question.record).set("action", "load")}).dump();
@@ -207,7 +209,10 @@ void DruidClient::ask(const std::string& url, const Question& question, const st
         const Result<> read = attempt([&] {
             const HttpResponse response = orThrow(std::move(result));
             answer->clockLead = clockLeadIn(response, {askedAt, answer->time});
-            if (!answer->isRead()) throw Failure(describeRefusal(url, response));
+            answer->status = response.status;
+// A Coordinator that does not lead says so with a 404.
+if (response.status == 404) answer->json = attempt([&] { return parseJson(response.body); }).value_or(Json());
+if (!answer->isRead()) throw Failure(describeRefusal(url, response));
             answer->json = reading(url, [&] { return reader ? reader->finish() : parseJson(response.body); });
             std::ranges::sort(answer->segments, {}, &UsedSegment::id);
         });

@@ -22,7 +22,7 @@ std::string pathOf(const Question& question) {
         case kServerSizes: return coordinator + "servers?simple";
         case kQueueSizes: return coordinator + "loadqueue?simple";
         case kMissingAtLastRun: return coordinator + "loadstatus?full";
-        case kDataSourceNames: return coordinator + "metadata/datasources";
+        
         case kAllDataSourceNames: return coordinator + "metadata/datasources?includeUnused";
         case kRuleHistory:
             return coordinator + "rules/" + dataSource + (dataSource.empty() ? "" : "/") + "history?count=1";
@@ -36,12 +36,13 @@ std::string pathOf(const Question& question) {
         case kUsedRecord: return metadata + "/segments/" + urlEncoded(question.segment);
         case kAnyRecord: return metadata + "/segments/" + urlEncoded(question.segment) + "?includeUnused=true";
         case kTasks: return "/druid/indexer/v1/tasks?max=20&datasource=" + dataSource;
-        case kSupervisor: return "/druid/indexer/v1/supervisor/" + dataSource + "/status";
+        case kSupervisors: return "/druid/indexer/v1/supervisor?state=true";
         case kRoutes: return fmt::format("/druid/v2/datasources/{}/candidates?intervals={}", dataSource, interval);
         case kFeed: return "/druid-internal/v1/segments?counter=-1&timeout=10000";
         case kLoadCapabilities: return "/druid-internal/v1/segments/loadCapabilities";
         case kLoadOrder: return "/druid-internal/v1/segments/changeRequests?timeout=2000";
-        case kProperties: return "/status/properties";
+        case kProperties:
+case kPropertiesIfUp: return "/status/properties";
         case kSyncs: return "/druid-internal/v1/httpServerInventoryView";
         case kSegmentFolders:
         case kQueueFolders: break;

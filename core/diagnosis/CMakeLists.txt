@@ -1,4 +1,7 @@
 add_library(core_diagnosis STATIC
-    Cause.cpp Findings.cpp Fleet.cpp Inquiry.cpp QueueOrder.cpp RuleChain.cpp SegmentState.cpp)
-target_link_libraries(core_diagnosis PUBLIC core_model)
+    AbsentServers.cpp Cause.cpp Chain.cpp CoordinatorCauses.cpp DataSourceView.cpp Doctor.cpp Explain.cpp
+    FindingList.cpp Findings.cpp Fleet.cpp GapCause.cpp Inquiry.cpp LoadCauses.cpp MissingCopies.cpp
+    PlacementModel.cpp QueueOrder.cpp RoutingCauses.cpp RuleCauses.cpp RuleChain.cpp SegmentFindings.cpp
+    SegmentState.cpp SegmentWalk.cpp Sentences.cpp ServerFindings.cpp Standalone.cpp Standing.cpp TierCauses.cpp)
+target_link_libraries(core_diagnosis PUBLIC core_model absl::flat_hash_map)
 add_subdirectory(forecast)

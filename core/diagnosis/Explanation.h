@@ -47,7 +47,9 @@ struct Explanation {
     std::vector<ServerVerdict> verdicts;
     /// A sentence for each piece of evidence that could not be read.
     std::vector<std::string> unknowns;
-    /// The servers to which a probe repeated the Coordinator's order.
+    /// The servers that are being told to load it, and to which a probe may repeat that.
+std::vector<Name> probeTargets;
+/// The servers to which a probe repeated the Coordinator's order.
     std::vector<Name> probed;
 };
 

@@ -22,6 +22,12 @@ NumbersByServer readQueuedBytes(const Json& queues) {
     return bytes;
 }
 
+NumbersByServer readNumLoads(const Json& queues) {
+    NumbersByServer counts;
+    for (const auto& [server, queue] : queues.asObject()) counts[Name(server)] = queue.integer("segmentsToLoad");
+    return counts;
+}
+
 std::optional<int64_t> numberFor(const std::optional<NumbersByServer>& numbers, Name server) {
     return numbers && numbers->contains(server) ? std::optional(numbers->at(server)) : std::nullopt;
 }
@@ -39,9 +45,12 @@ Fleet Fleet::of(Inquiry& inquiry) {
         if (entry.numBytes < 0) queuedBytes.reset();
         if (queuedBytes) (*queuedBytes)[entry.server] += isLoad ? entry.numBytes : -entry.numBytes;
     }
-    if (!queuedBytes)
-        queuedBytes = inquiry.read({Question::Topic::kQueueSizes, inquiry.coordinator()}, "the sizes of the queues",
-                                   readQueuedBytes);
+std::optional<NumbersByServer> numSizedLoads;
+if (!queuedBytes) {
+const Question sizes{Question::Topic::kQueueSizes, inquiry.coordinator()};
+queuedBytes = inquiry.read(sizes, "the sizes of the queues", readQueuedBytes);
+numSizedLoads = inquiry.read(sizes, "the sizes of the queues", readNumLoads);
+}
     const auto servedBytes = snapshot.knowsAllCopies()
                                  ? std::nullopt
                                  : inquiry.read({Question::Topic::kServerSizes, inquiry.coordinator()},
@@ -61,7 +70,8 @@ Fleet Fleet::of(Inquiry& inquiry) {
              .numQueuedLoads = numLoads[server.name],
              .startedAt = server.startedAt,
              .isDecommissioning = config && config->decommissioning.contains(server.name),
-             .isCloneTarget = config && config->cloneTargets.contains(server.name)});
+             .isCloneTarget = config && config->cloneTargets.contains(server.name),
+.hasUnlistedLoads = numberFor(numSizedLoads, server.name) > numLoads[server.name]});
     }
     return fleet;
 }

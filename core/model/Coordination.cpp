@@ -40,7 +40,7 @@ std::optional<AuditEntry> AuditEntry::latestIn(const Json& history) {
     const std::string author = info.optionalText("author").value_or("");
     return AuditEntry{parseTime(entry.text("auditTime")),
                       author.empty() ? info.optionalText("ip").value_or("") : author,
-                      info.optionalText("comment").value_or("")};
+                      info.optionalText("comment").value_or(""), entry.optionalText("key").value_or("")};
 }
 
 std::string AuditEntry::describe() const {

@@ -41,6 +41,8 @@ struct AuditEntry {
     Millis time = 0;
     std::string author;
     std::string comment;
+/// For rules, the datasource.
+std::string key;
 
     static std::optional<AuditEntry> latestIn(const Json& history);
 

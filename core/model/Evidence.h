@@ -18,7 +18,6 @@ struct Question {
         kServerSizes,
         kQueueSizes,
         kMissingAtLastRun,
-        kDataSourceNames,
         kAllDataSourceNames,
         /// Of `dataSource`, or of all if that is empty.
         kRuleHistory,
@@ -30,9 +29,9 @@ struct Question {
         /// These take `segment`.
         kUsedRecord,
         kAnyRecord,
-        // For the Overlord; both take `dataSource`.
-        kTasks,
-        kSupervisor,
+        // For the Overlord; the first takes `dataSource`.
+kTasks,
+kSupervisors,
         // For a Broker; takes `dataSource` and `interval`.
         kRoutes,
         // For a Historical. The first fills `Answer::segments` with those of `dataSource`.
@@ -42,7 +41,9 @@ struct Question {
         kLoadOrder,
         // For any process.
         kProperties,
-        kSyncs,
+/// The same with little patience, for a server that is likely gone.
+kPropertiesIfUp,
+kSyncs,
         /// For ZooKeeper: how many children each folder under "segments", or under "loadQueue", has.
         kSegmentFolders,
         kQueueFolders,
@@ -83,6 +84,8 @@ struct Answer {
     /// When it came, by this machine's clock, and how far ahead of that the process's clock is.
     Millis time = 0;
     Millis clockLead = 0;
+/// HTTP's, or 0 if no answer came.
+int status = 0;
 
     bool isRead() const { return outcome == Outcome::kRead; }
 };

@@ -3,8 +3,10 @@ add_library(core_operations STATIC
     Connection.cpp
     EmbeddedConnection.cpp
     EvidenceCache.cpp
+    Explaining.cpp
     Gathering.cpp
     Investigation.cpp
+    LoadProbe.cpp
     QueryFiles.cpp
     QueryLog.cpp
     ResultTable.cpp)

@@ -146,7 +146,7 @@ TEST_F(HengectlOnACluster, ListsSegments) {
 TEST_F(HengectlOnACluster, StatusTellsProblemsFromIgnorance) {
     const Outcome troubled = run("status" + zk);
     EXPECT_EQ(troubled.code, 1);
-    EXPECT_THAT(troubled.output, HasSubstr("1 unavailable segment. Queries miss rows of"));
+    EXPECT_THAT(troubled.output, HasSubstr("is missing from queries"));
     const Outcome well = run("status --datasource shop" + zk);
     EXPECT_EQ(well.code, 0);
     EXPECT_THAT(well.output, HasSubstr("All is well"));

@@ -1,0 +1,107 @@
+#include <algorithm>
+#include <thread>
+#include "core/base/Text.h"
+#include "core/diagnosis/Explain.h"
+#include "core/operations/Investigation.h"
+#include "core/operations/LoadProbe.h"
+
+namespace henge {
+
+namespace {
+
+using namespace std::chrono_literals;
+
+constexpr size_t kMaxIdBytes = 4096;
+/// Failing loads take turns at the head of a queue, so a probe watches for the turn of the one that is asked about.
+constexpr Millis kLongestWaitForTurn = 8 * kSecond;
+/// For Brokers and the Coordinator to hear of a load.
+constexpr auto kAnnouncementDelay = 1s;
+
+std::vector<Explanation*> partsOf(Explanation& explanation) { return {&explanation}; }
+
+std::vector<Explanation*> partsOf(RangeExplanation& range) {
+    std::vector<Explanation*> parts;
+    parts.reserve(range.groups.size());
+    for (SegmentGroup& group : range.groups) parts.push_back(&group.example);
+    return parts;
+}
+
+bool isWaitingItsTurn(const Explanation* explanation) {
+    return explanation->probeTargets.empty() && !explanation->causes.empty() && explanation->causes.front().kind == CauseKind::kWaitingInQueue;
+}
+
+template <class Judge>
+auto explainWith(Connection& connection, Probe probe, const std::stop_token& stop, Judge judge) {
+    ProbeOutcomes outcomes;
+    std::invoke_result_t<Judge, Inquiry&, const ProbeOutcomes&> result;
+    const auto look = [&](Millis maxAge) {
+        orThrow(investigate(connection, maxAge, stop, [&](Inquiry& inquiry) { result = judge(inquiry, outcomes); }));
+    };
+    const Stopwatch stopwatch;
+    const auto sinceStart = [&] { return static_cast<Millis>(stopwatch.elapsedMillis()) + 1; };
+    look(0);
+    if (probe == Probe::kNone) return result;
+    while (partsOf(result).size() == 1 && isWaitingItsTurn(partsOf(result).front()) && sinceStart() < kLongestWaitForTurn) {
+        std::this_thread::sleep_for(500ms);
+        look(sinceStart());
+    }
+
+    ProbeTargets targets;
+    for (const Explanation* part : partsOf(result)) {
+        for (const Name server : part->probeTargets) targets.emplace_back(part->segment, server);
+    }
+    if (targets.empty()) return result;
+    outcomes = probeLoads(connection, targets, stop);
+    const bool hasLoaded = std::ranges::any_of(outcomes, [](const auto& each) { return each.second.kind == ProbeOutcome::Kind::kSucceeded; });
+    if (hasLoaded) {
+        std::this_thread::sleep_for(kAnnouncementDelay);
+        connection.evidence().clear();
+    }
+    look(sinceStart());
+    for (Explanation* part : partsOf(result)) {
+        for (const auto& [target, outcome] : outcomes) {
+            if (target.first == part->segment && outcome.kind != ProbeOutcome::Kind::kNotSent) part->probed.push_back(target.second);
+        }
+    }
+    return result;
+}
+
+/// Without what clings to an id that is copied from a log or from JSON.
+std::vector<SegmentId> readingsOfTypedId(std::string_view text) {
+    if (text.size() > kMaxIdBytes) fail(ErrorCode::kInvalidInput, "A segment id has at most {} bytes.", kMaxIdBytes);
+    std::string_view id = trimmed(text);
+    if (id.ends_with(',')) id.remove_suffix(1);
+    for (const std::string_view pair : {"\"\"", "''", "[]"}) {
+        if (id.size() > 2 && id.front() == pair[0] && id.back() == pair[1]) id = id.substr(1, id.size() - 2);
+    }
+    std::vector<SegmentId> readings = readingsOfSegmentId(id);
+    if (readings.empty()) {
+        fail(ErrorCode::kInvalidInput, "\"{}\" is not a segment id, which reads like sales_2024-01-01T00:00:00.000Z_2024-01-02T00:00:00.000Z_VERSION.", shortened(id, 200));
+    }
+    return readings;
+}
+
+}  // namespace
+
+Result<Explanation> explainSegment(Connection& connection, std::string_view id, Probe probe, const std::stop_token& stop) {
+    return attempt([&] {
+        const std::vector<SegmentId> readings = readingsOfTypedId(id);
+        return explainWith(connection, probe, stop, [&](Inquiry& inquiry, const ProbeOutcomes& outcomes) { return explain(inquiry, readings, outcomes); });
+    });
+}
+
+Result<RangeExplanation> explainRange(Connection& connection, Name dataSource, const Interval& interval, Probe probe, const std::stop_token& stop) {
+    return attempt([&] {
+        if (dataSource.isEmpty()) fail(ErrorCode::kInvalidInput, "Name a datasource.");
+        return explainWith(connection, probe, stop, [&](Inquiry& inquiry, const ProbeOutcomes& outcomes) {
+            return explain(inquiry, dataSource, interval.clippedTo(kEternity), outcomes);
+        });
+    });
+}
+
+Result<std::vector<Finding>> consultDoctor(Connection& connection, std::optional<Name> onlyDataSource, Millis maxAge, const std::stop_token& stop) {
+    std::vector<Finding> findings;
+    return investigate(connection, maxAge, stop, [&](Inquiry& inquiry) { findings = examine(inquiry, onlyDataSource); }).map([&] { return std::move(findings); });
+}
+
+}  // namespace henge
