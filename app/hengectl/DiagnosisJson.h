@@ -1,14 +1,13 @@
 #pragma once
 
-#include "core/diagnosis/Doctor.h"
-#include "core/diagnosis/Explanation.h"
+#include "core/diagnosis/Report.h"
 
 namespace henge {
 
-// The shapes that `explain --json` and `doctor --json` promise. `connection` is as for `commandOf`.
+// The shapes that `explain --json` and `doctor --json` promise.
 
-Json jsonOf(const Explanation& explanation, const std::string& connection);
-Json jsonOf(const RangeExplanation& range, const std::string& connection);
-Json jsonOf(const Finding& finding, const std::string& connection);
+Json jsonOf(const Explanation& explanation, const OfferText& command);
+Json jsonOf(const RangeExplanation& range, const OfferText& command);
+Json jsonOf(const Finding& finding, const OfferText& command);
 
 }  // namespace henge

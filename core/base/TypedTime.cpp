@@ -89,8 +89,10 @@ public:
             const auto date = readDate(words.first(numDateWords));
             if (!date) continue;
             if (numDateWords == words.size()) return whole(date->first, date->second);
-            if (date->second == Unit::kDay)
-                return readClock(date->first, absl::StrJoin(words.subspan(numDateWords), ""));
+            const std::string clock = absl::StrJoin(words.subspan(numDateWords), "");
+            // A number on its own could as well be a day.
+            const bool isBareNumber = numDateWords == 0 && parseLong(clock);
+            if (date->second == Unit::kDay && !isBareNumber) return readClock(date->first, clock);
         }
         return std::nullopt;
     }

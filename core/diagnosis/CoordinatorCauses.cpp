@@ -111,6 +111,15 @@ std::optional<Cause> stalledCause(Inquiry& inquiry, bool hasBlocker) {
                  fix};
 }
 
+std::string serversWithoutQueue(const ClusterSnapshot& snapshot, const std::set<Name>& queuedServers) {
+    std::vector<Name> names;
+    for (const ServerState& server : snapshot.servers) {
+        if (server.role == ServerRole::kHistorical && !queuedServers.contains(server.name)) names.push_back(server.name);
+    }
+    if (names.empty()) return "";
+    return fmt::format(" It has made no load queue for {}; a server that fails the call for its loadCapabilities fails every run.", listOf(names));
+}
+
 std::set<Name> keysOf(const Json& object) {
     std::set<Name> keys;
     for (const auto& member : object.asObject()) keys.emplace(member.first);
@@ -191,7 +200,10 @@ CoordinatorState CoordinatorState::of(PlacementModel& model) {
         cause.evidence += " It has never made a load queue for it, and until it can, every run fails, for all tiers.";
         hasBlocker = true;
     }
-    if (config && !isPaused) add(stalledCause(inquiry, hasBlocker));
+    if (std::optional<Cause> stalled = config && !isPaused ? stalledCause(inquiry, hasBlocker) : std::nullopt) {
+        if (!hasBlocker && state.queuedServers) stalled->evidence += serversWithoutQueue(inquiry.snapshot(), *state.queuedServers);
+        add(std::move(stalled));
+    }
     state.isAssigning = config && state.causes.empty();
     add(metadataStoreCause(inquiry));
     return state;

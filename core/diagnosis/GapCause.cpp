@@ -18,8 +18,6 @@ struct Clue {
     std::string fix;
 };
 
-std::string firstLine(const std::string& text) { return shortened(trimmed(text.substr(0, text.find('\n'))), 400); }
-
 Clue readSupervisors(const Json& list, Name dataSource) {
     for (const Json& each : list.asArray()) {
         if (each["id"] != Json(dataSource.str()) && each["dataSource"] != Json(dataSource.str())) continue;
@@ -48,7 +46,7 @@ Clue readTasks(const Json& list) {
     
     if (numFailed > 0) {
         const Json& task = **std::ranges::find_if(tasks, hasStatus("FAILED"));
-        clue.evidence += fmt::format(" The task {} failed with \"{}\".", task.text("id"), firstLine(task.optionalText("errorMsg").value_or("")));
+        clue.evidence += fmt::format(" The task {} failed with {}", task.text("id"), quotation(task.optionalText("errorMsg").value_or("")));
         clue.fix = fmt::format("Read the log of the task {}, clear its error, and ingest the interval again.", task.text("id"));
     } else if (numRunning > 0) {
         clue.fix = "Wait for the running tasks, if they cover this time: a batch task publishes only when it ends.";

@@ -126,7 +126,7 @@ Cause queueCause(PlacementModel& model, const Candidate& candidate, const QueueP
                     age >= 2 * kProbePatience ? ", and was first seen there " + formatAge(age) + " ago" : "");
     if (!place.isWorkedOn()) {
         const auto heads = queue | std::views::take(place.numThreads.value_or(1));
-        evidence += fmt::format(" The server works on {} at a time, now by Druid's order on {}.",
+        evidence += fmt::format(" The server works on {} at a time, so by Druid's order now on {}.",
                                 place.numThreads ? formatCount(*place.numThreads) : "one or a few",
                                 listOf(heads, [](const RankedEntry& head) { return head.entry->subject; }));
         Cause cause{kWaitingInQueue,
@@ -194,8 +194,7 @@ Cause loadFailureCause(Inquiry& inquiry, const Candidate& candidate, const Histo
         case ProbeOutcome::Kind::kFailed:
             cause.certainty = kObserved;
             cause.evidence =
-                fmt::format("{}. Ordered to load it, {} answers: \"{}\".", candidate.demand.describe(server.tier), name,
-                            shortened(probe->text.substr(0, probe->text.find('\n')), 600));
+                fmt::format("{}. Ordered to load it, {} answers {}", candidate.demand.describe(server.tier), name, quotation(probe->text));
             classify(inquiry, candidate, server, *probe, cause);
     }
     return cause;

@@ -13,6 +13,11 @@ std::string capitalized(std::string text) {
 
 std::string quoted(Name name) { return '"' + shortened(name.str(), 120) + '"'; }
 
+std::string quotation(std::string_view message) {
+    const std::string line = shortened(trimmed(message.substr(0, message.find('\n'))), 600);
+    return '"' + line + (line.ends_with('.') ? "\"" : "\".");
+}
+
 std::string formatMoment(Millis time) { return formatBriefTime(time - floorMod(time, kSecond)) + " UTC"; }
 
 }  // namespace henge

@@ -13,6 +13,9 @@ std::string capitalized(std::string text);
 /// In double quotes, and cut if it is very long.
 std::string quoted(Name name);
 
+/// The first line of another program's message, in double quotes, as the end of a sentence.
+std::string quotation(std::string_view message);
+
 /// "2024-01-31 06:00:05 UTC"
 std::string formatMoment(Millis time);
 

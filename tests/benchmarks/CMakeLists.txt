@@ -1,0 +1,2 @@
+add_executable(diagnosis_benchmark DiagnosisBenchmark.cpp)
+target_link_libraries(diagnosis_benchmark PRIVATE test_scripted_cluster)
