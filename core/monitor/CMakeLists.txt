@@ -1,4 +1,4 @@
 add_library(core_monitor STATIC
-    ClusterWatcher.cpp InventoryFollower.cpp QueueFollower.cpp SegmentLedger.cpp ServerDirectory.cpp SnapshotBuilder.cpp
-    SnapshotStore.cpp UsedSegmentsFollower.cpp)
+    ClusterWatcher.cpp InventoryFollower.cpp QueueFollower.cpp QueueLedger.cpp SegmentLedger.cpp ServerDirectory.cpp
+    SnapshotBuilder.cpp SnapshotStore.cpp UsedSegmentsFollower.cpp)
 target_link_libraries(core_monitor PUBLIC core_client absl::btree)

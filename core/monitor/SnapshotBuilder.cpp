@@ -2,7 +2,7 @@
 
 #include <algorithm>
 #include <ranges>
-#include <tuple>
+
 
 namespace henge {
 
@@ -76,6 +76,7 @@ void SnapshotBuilder::change(ServerState& server, SegmentAction action, const Se
     const std::optional<int64_t> numBytes =
         isLoad ? ledger_.addCopy(server.name, segment, time_) : ledger_.removeCopy(server.name, segment.id);
     if (!numBytes) return;
+if (isLoad) queues_.noteServed(server.name, segment.id);
 
     Holding& ofDataSource = server.servedByDataSource[segment.id.dataSource];
     for (Holding* holding : {&server.served, &ofDataSource}) holding->add(isLoad ? 1 : -1, *numBytes);
@@ -133,31 +134,26 @@ void SnapshotBuilder::take(const ReachabilityChanged& event) {
 void SnapshotBuilder::take(UsedSegmentsListed event) {
     ledger_.setUsed(std::move(event), time_);
     next_.usedSegments = {State::kLive, time_};
-    setQueue(*next_.queue);
+    renewQueue();
 }
 
 void SnapshotBuilder::take(QueuesListed event) {
-    using Key = std::tuple<std::string_view, Name, SegmentAction>;
-    std::map<Key, const QueueEntry*> known;
-    for (const QueueEntry& entry : *next_.queue) known[{entry.subject, entry.server, entry.action}] = &entry;
-
-    for (QueueEntry& entry : event.entries) {
-        const auto found = known.find({entry.subject, entry.server, entry.action});
-        const QueueEntry* old = found == known.end() ? nullptr : found->second;
-        if (old) entry.firstSeenAt = old->firstSeenAt;
-        if (entry.firstSeenAt == 0) entry.firstSeenAt = time_;
-        if (old && entry.numBytes < 0) entry.numBytes = old->numBytes;
-        if (entry.stage == QueueEntry::Stage::kFailed && (!old || old->stage != QueueEntry::Stage::kFailed)) {
-            record({.kind = Activity::Kind::kFailed,
-                    .server = entry.server,
-                    .subject = entry.subject,
-                    .segment = entry.segment,
-                    .numBytes = entry.numBytes,
-                    .detail = entry.failure});
-        }
+    using Key = std::pair<std::string_view, Name>;
+    std::set<Key> failedBefore;
+    for (const QueueEntry& entry : *next_.queue) {
+        if (entry.stage == QueueEntry::Stage::kFailed) failedBefore.emplace(entry.subject, entry.server);
     }
-    std::ranges::stable_sort(event.entries, {}, &QueueEntry::server);
-    setQueue(std::move(event.entries));
+    for (const QueueEntry& entry : event.entries) {
+        if (entry.stage != QueueEntry::Stage::kFailed || failedBefore.contains({entry.subject, entry.server})) continue;
+        record({.kind = Activity::Kind::kFailed,
+                .server = entry.server,
+                .subject = entry.subject,
+                .segment = entry.segment,
+                .numBytes = entry.numBytes,
+                .detail = entry.failure});
+    }
+    queues_.setQueued(std::move(event.entries), next_, ledger_, time_);
+    renewQueue();
     next_.loadQueues = {State::kLive, time_};
 }
 
@@ -167,13 +163,12 @@ void SnapshotBuilder::take(const LoadFailureLearned& event) {
             .subject = event.segment.str(),
             .segment = event.segment,
             .detail = event.failure});
+queues_.noteFailure(event, time_);
+renewQueue();
 }
 
-void SnapshotBuilder::setQueue(std::vector<QueueEntry> entries) {
-    for (QueueEntry& entry : entries) {
-        const SegmentRow* row = entry.numBytes < 0 && entry.segment ? ledger_.find(*entry.segment) : nullptr;
-        if (row) entry.numBytes = row->numBytes;
-    }
+void SnapshotBuilder::renewQueue() {
+std::vector<QueueEntry> entries = queues_.entries(ledger_, time_);
     if (entries != *next_.queue) next_.queue = std::make_shared<const std::vector<QueueEntry>>(std::move(entries));
 }
 

@@ -2,7 +2,7 @@
 
 #include <deque>
 
-#include "core/monitor/SegmentLedger.h"
+#include "core/monitor/QueueLedger.h"
 
 namespace henge {
 
@@ -35,12 +35,13 @@ private:
 
     ServerState* findHistorical(Name name);
     void change(ServerState& server, SegmentAction action, const SegmentSummary& segment, bool isActivity);
-    void setQueue(std::vector<QueueEntry> entries);
+    void renewQueue();
     void record(Activity activity);
     void sample();
 
     ClusterSnapshot next_;
     SegmentLedger ledger_;
+QueueLedger queues_;
     std::deque<Activity> activity_;
     uint64_t numActivities_ = 0;
     Name lastLeader_;

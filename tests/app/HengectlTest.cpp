@@ -173,8 +173,10 @@ TEST_F(HengectlOnACluster, ListsServersAndQueues) {
     EXPECT_EQ(run("queues" + zk).output, "Nothing is queued.\n");
     coordinator.setQueues(
         Json::Object{{"h:1", Json::Object{{"segmentsToDrop", Json::Array{idOf(served), idOf(unserved)}}}}});
-    EXPECT_EQ(run("queues --datasource shop --json" + zk).json().dump(),
-              R"([{"server":"h:1","action":"drop","id":")" + idOf(served) + R"("}])");
+    const Json::Array entries = run("queues --datasource shop --json" + zk).json().asArray();
+    ASSERT_EQ(entries.size(), 1);
+    EXPECT_THAT(entries[0].dump(),
+                testing::StartsWith(R"({"server":"h:1","action":"drop","id":")" + idOf(served) + '"'));
 }
 
 TEST_F(HengectlOnACluster, ASignalCancelsTheQueryOnTheServer) {

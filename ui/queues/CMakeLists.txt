@@ -1,1 +1,1 @@
-target_sources(ui PRIVATE QueuesPage.cpp)
+target_sources(ui PRIVATE QueueTables.cpp QueuesPage.cpp)

@@ -1,6 +1,7 @@
 #include "ui/queues/QueuesPage.h"
 
 #include "core/base/Units.h"
+#include "core/operations/Investigation.h"
 #include "ui/base/Commands.h"
 #include "ui/base/Sources.h"
 #include "ui/base/Wording.h"
@@ -13,17 +14,8 @@ namespace {
 
 bool hasFailed(const QueueEntry& entry) { return entry.stage == QueueEntry::Stage::kFailed; }
 
-Cell progressCell(const QueueEntry& entry) {
-    if (hasFailed(entry)) return textCell(entry.failure, Tone::kMuted);
-    if (!entry.progress) return blankCell("The server does not tell");
-    return {.text = percentText(*entry.progress), .number = entry.progress, .bar = entry.progress};
-}
-
-Cell ageCell(const QueueEntry& entry) {
-    return {.text = toQt(formatAge(now() - entry.firstSeenAt)),
-            .number = -entry.firstSeenAt,
-            .toolTip = "First seen at " + toQt(formatTime(entry.firstSeenAt))};
-}
+/// A longer queue is ranked on a worker.
+constexpr size_t kMaxRankedAtOnce = 500;
 
 /// Quick loads come and go between two samples of the queues' length, and show only here.
 Series finishRateOf(const std::vector<Activity>& finished, const Interval& span) {
@@ -41,32 +33,13 @@ Series finishRateOf(const std::vector<Activity>& finished, const Interval& span)
     return series;
 }
 
-ListTable<QueueEntry>* makeQueueTable() {
-    using enum TableColumn::Kind;
-    return new ListTable<QueueEntry>(
-        "queueTable",
-        {.columns = {{"State", kText, queueStageCell},
-                     {"Segment", kWideId,
-                      [](const QueueEntry& entry) { return subjectCell(entry.segment, entry.subject); }},
-                     {"Progress", kWideProse, progressCell},
-                     {"Size", kNumber, [](const QueueEntry& entry) { return bytesCell(entry.numBytes); }},
-                     {"Age", kNumber, ageCell},
-                     {"Server", kText, [](const QueueEntry& entry) { return serversCell({entry.server}); }}},
-         .keyOf =
-             [](const QueueEntry& entry) {
-                 return entry.server.str() + std::string(actionName(entry.action)) + entry.subject;
-             },
-         .subjectOf = [](const QueueEntry& entry) { return entry.segment ? Subject(*entry.segment) : Subject(); }});
-}
-
 }  // namespace
 
 QueuesPage::QueuesPage(const PageContext& context)
     : Page(context, "queues", "Queues", "The load queues"),
-      queue_(makeQueueTable()),
-      queueCard_(new Card("In the queues", queue_)),
+
       finished_(makeActivityTable("finishedTable")) {
-    queue_->setSpareColumns({"Size", "Age", "Server"});
+    reason_->addTool(explain_);
     tools().addWidget(retry_);
     tools().addWidget(clear_);
     chart_->setPlaceholder("The queues' length will show here as it changes.");
@@ -74,13 +47,20 @@ QueuesPage::QueuesPage(const PageContext& context)
     chartCard->setNote("Segments, over time in UTC");
     queueCard_->body().addWidget(reason_);
     QVBoxLayout* column = makeColumn();
-    for (Card* card : {chartCard, queueCard_, new Card("Recently finished", finished_)}) column->addWidget(card, 1);
+    column->addWidget(serversCard_);
+    column->addWidget(queueCard_, 3);
+    column->addWidget(chartCard, 2);
+    column->addWidget(new Card("Recently finished", finished_), 2);
+    serversCard_->hide();
     for (QWidget* part : std::initializer_list<QWidget*>{chart_, queue_, finished_})
         part->setSizePolicy(QSizePolicy::Expanding, QSizePolicy::Ignored);
     content().addWidget(makeScrolling(wrapLayout(column)));
 
     connect(queue_, &DataTable::subjectChosen, &commands(), &Commands::detailsWanted);
     connect(finished_, &DataTable::subjectChosen, &commands(), &Commands::detailsWanted);
+    connect(servers_, &DataTable::subjectChosen, &commands(), &Commands::detailsWanted);
+    connect(explain_, &QPushButton::clicked, this,
+            [this] { emit commands().explanationWanted(*segmentOfReason_, false); });
     connect(queue_, &DataTable::selectionRenewed, this, &QueuesPage::refreshReason);
     connect(retry_, &QPushButton::clicked, this, [this] { sources().embedded()->retryFailures(); });
     connect(clear_, &QPushButton::clicked, this, [this] { sources().embedded()->clearFailures(); });
@@ -103,11 +83,14 @@ void QueuesPage::refresh(const std::shared_ptr<const ClusterSnapshot>& snapshot)
     firstFailure_ = failure == snapshot->queue->end() ? std::nullopt : std::optional(*failure);
     retry_->setVisible(isEmbedded && firstFailure_);
     clear_->setVisible(isEmbedded && firstFailure_);
-    queueCard_->setNote(countQueue(*snapshot).text());
+    const bool isDerived = !isEmbedded && !snapshot->queue->empty();
+    queueCard_->setNote(countQueue(*snapshot).text() +
+                        (isDerived ? ". Positions and what is under way are derived" : ""));
     queue_->setPlaceholder(snapshot->loadQueues.hasData()
-                               ? "Nothing waits to be loaded or dropped."
+                               ? snapshot->queue->empty() ? "Nothing waits to be loaded or dropped."
+                                                          : "Putting the queues in order…"
                                : "The queues are not known. " + sentence(snapshot->loadQueues.problem));
-    queue_->setItems(snapshot->queue);
+    startReport(snapshot);
 
     std::vector<Activity> finished;
     std::ranges::copy_if(*snapshot->activity, std::back_inserter(finished),
@@ -115,6 +98,52 @@ void QueuesPage::refresh(const std::shared_ptr<const ClusterSnapshot>& snapshot)
     refreshChart(*snapshot, finished);
     finished_->setItems(std::move(finished));
     showContent();
+}
+
+void QueuesPage::forgetSource() {
+    reportJob_.cancel();
+    evidenceJob_.cancel();
+    serversCard_->hide();
+}
+
+QueuesPage::Glance QueuesPage::glanceAt(Connection& connection, const ClusterSnapshot& snapshot) {
+    Evidence evidence;
+    Glance glance;
+    for (size_t numKnown = SIZE_MAX; std::exchange(numKnown, evidence.size()) != evidence.size();) {
+        Inquiry inquiry(snapshot, evidence, now());
+        glance.report = reportQueues(inquiry);
+        for (const Question& question : inquiry.wanted()) {
+            const auto answer = connection.evidence().find(question, 0);
+            if (answer) evidence[question] = answer;
+            glance.wantsEvidence |= !answer || now() - answer->time > kBackgroundEvidenceAge;
+        }
+    }
+    return glance;
+}
+
+void QueuesPage::startReport(const std::shared_ptr<const ClusterSnapshot>& snapshot) {
+    const auto connection = sources().connection();
+    const auto take = [this, connection](Glance glance) {
+        showReport(std::move(glance.report));
+        if (!glance.wantsEvidence || evidenceJob_.isRunning()) return;
+        evidenceJob_.start(
+            [connection](const std::stop_token& stop) {
+                return investigate(*connection, kBackgroundEvidenceAge, stop, reportQueues);
+            },
+            [this](const Result<>&) { refreshSoon(); });
+    };
+    if (reportJob_.isRunning()) return;
+    if (snapshot->queue->size() <= kMaxRankedAtOnce) return take(glanceAt(*connection, *snapshot));
+    reportJob_.start([connection, snapshot](const std::stop_token&) { return glanceAt(*connection, *snapshot); }, take);
+}
+
+void QueuesPage::showReport(QueueReport report) {
+    serversCard_->setVisible(!report.servers.empty());
+    servers_->setHeightInRows(static_cast<int>(std::min<size_t>(report.servers.size(), 4)));
+    servers_->setItems(std::move(report.servers));
+    const int numRows = static_cast<int>(std::clamp<size_t>(report.entries.size(), 2, 6));
+    queue_->setMinimumHeight((numRows + 1) * (fontMetrics().height() + 14));
+    queue_->setItems(std::move(report.entries));
 }
 
 void QueuesPage::refreshChart(const ClusterSnapshot& snapshot, const std::vector<Activity>& finished) {
@@ -137,8 +166,10 @@ void QueuesPage::refreshChart(const ClusterSnapshot& snapshot, const std::vector
 void QueuesPage::refreshReason() {
     const QueueEntry* entry = queue_->selectedItem();
     if (!entry || !hasFailed(*entry)) entry = firstFailure_ ? &*firstFailure_ : nullptr;
+    segmentOfReason_ = entry ? entry->segment : std::nullopt;
+    explain_->setVisible(segmentOfReason_ && !sources().isEmbeddedShown());
     if (entry) {
-        reason_->showMessage(Tone::kBad, sentence(entry->failure));
+        reason_->showMessage(entry->failure.empty() ? Tone::kWarning : Tone::kBad, failureText(*entry));
     } else {
         reason_->hide();
     }

@@ -1,1 +1,1 @@
-target_sources(hengectl PRIVATE ForecastCommands.cpp QueuesCommand.cpp)
+target_sources(hengectl PRIVATE ForecastCommands.cpp ForecastOutput.cpp PreviewCommand.cpp QueuesCommand.cpp)

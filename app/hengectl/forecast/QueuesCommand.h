@@ -4,6 +4,12 @@
 
 namespace henge {
 
-ExitCode showQueues(const Options& options);
+struct QueuesArguments {
+    /// How long to watch first; 0 for one look.
+    int numSeconds = 0;
+    bool isByServer = false;
+};
+
+ExitCode showQueues(const Options& options, const QueuesArguments& arguments);
 
 }  // namespace henge

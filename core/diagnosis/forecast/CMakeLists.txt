@@ -1,3 +1,3 @@
 target_sources(core_diagnosis PRIVATE
-    Forecast.cpp Losses.cpp RuleReview.cpp RuleTimeline.cpp Rulings.cpp Scenario.cpp Settlement.cpp Spelling.cpp
-    TypedRules.cpp)
+    Forecast.cpp Losses.cpp QueueReport.cpp RuleReview.cpp RuleTimeline.cpp Rulings.cpp Scenario.cpp Settlement.cpp
+    TypedRules.cpp TypedScenario.cpp)

@@ -10,15 +10,7 @@ namespace {
 
 using Rows = std::vector<const SegmentRow*>;
 
-void requireEvidence(const Inquiry& inquiry, const RuleBook* book) {
-    const ClusterSnapshot& snapshot = inquiry.snapshot();
-    if (snapshot.isStandalone) fail(ErrorCode::kUnavailable, "The embedded node has no Coordinator, and so no rules.");
-    if (inquiry.coordinator().isEmpty())
-        fail(ErrorCode::kUnavailable, "No Coordinator leads, so the rules are unknown.");
-    if (!book) {
-        fail(ErrorCode::kUnavailable, "{}",
-             inquiry.unknowns().empty() ? "The rules are unknown." : inquiry.unknowns().back());
-    }
+void requireUsedSegments(const ClusterSnapshot& snapshot) {
     if (!snapshot.usedSegments.hasData()) {
         const std::string& problem = snapshot.usedSegments.problem;
         fail(ErrorCode::kUnavailable, "The used segments are unknown. {}",
@@ -160,12 +152,13 @@ std::string describe(const Holding& segments) {
 }  // namespace
 
 Result<Forecast> forecast(Inquiry& inquiry, const Scenario& scenario) {
-    const RuleBook* book = inquiry.rules();
+    const Result<RuleBook> book = rulesOf(inquiry);
     const Fleet fleet = Fleet::of(inquiry);
     if (!inquiry.isComplete()) return failed(ErrorCode::kUnavailable, "The evidence is still being read.");
+    if (!book) return tl::make_unexpected(book.error());
     return attempt([&] {
-        requireEvidence(inquiry, book);
         const ClusterSnapshot& snapshot = inquiry.snapshot();
+        requireUsedSegments(snapshot);
         const Millis now = inquiry.coordinatorNow();
         Forecast result{.date = std::max(scenario.date.value_or(now), now), .unknowns = gapsIn(snapshot)};
         const RuleBook changedBook = scenario.appliedTo(*book);
@@ -184,6 +177,8 @@ Result<Forecast> forecast(Inquiry& inquiry, const Scenario& scenario) {
         addOutlooks(snapshot, changed, unchanged, result);
 
         for (const auto& [dataSource, rules] : scenario.rules) {
+            const auto problem = dataSource == book->defaultsKey ? std::nullopt : describeIfEmpty(dataSource, snapshot);
+            if (problem) result.warnings.push_back({.text = *problem});
             std::ranges::move(reviewRules(*book, changedBook, dataSource, changedFleet, now),
                               std::back_inserter(result.warnings));
         }
@@ -194,12 +189,47 @@ Result<Forecast> forecast(Inquiry& inquiry, const Scenario& scenario) {
     });
 }
 
+Result<RuleBook> rulesOf(Inquiry& inquiry) {
+    if (const RuleBook* book = inquiry.rules()) return *book;
+    if (inquiry.snapshot().isStandalone) return failed(ErrorCode::kUnavailable, "The embedded node has no rules.");
+    if (inquiry.coordinator().isEmpty())
+        return failed(ErrorCode::kUnavailable, "No Coordinator leads, so the rules are unknown.");
+    const Answer* answer = inquiry.find({Question::Topic::kRules, inquiry.coordinator()});
+    if (answer && answer->isRead()) return failed(ErrorCode::kUnavailable, "{}", inquiry.unknowns().back());
+    return failed(ErrorCode::kUnavailable, "Cannot read the rules. {}", answer ? answer->problem : "");
+}
+
+std::string TierOutlook::describeWorkAnyway() const {
+    std::vector<std::string> parts;
+    for (const auto& [verb, copies] :
+         {std::pair("loads", workAnyway.loads), {"drops", workAnyway.drops}, {"moves", workAnyway.moves}}) {
+        if (copies.numSegments > 0) parts.push_back(fmt::format("{} {}", verb, countOf(copies.numSegments, "copy")));
+    }
+    return parts.empty() ? "" : fmt::format("Even with no change, \"{}\" {}.", tier.str(), listed(parts));
+}
+
+std::string SegmentFate::describeIntervals() const {
+    std::vector<std::string> ranges;
+    ranges.reserve(intervals.size());
+    // Only the first few are shown.
+    for (const Interval& each : intervals)
+        ranges.push_back(ranges.size() < 4 ? formatBriefTime(each.start) + " to " + formatBriefTime(each.end) : "");
+    return listed(ranges);
+}
+
+void Forecast::keepOnly(Name dataSource) {
+    const auto isOther = [&](const auto& each) { return each.dataSource != dataSource; };
+    std::erase_if(losses, isOther);
+    std::erase_if(markedUnused, isOther);
+    std::erase_if(shortfalls, isOther);
+}
+
 bool Forecast::fits() const { return std::ranges::all_of(shortfalls, &Shortfall::isAlreadySo); }
 
 std::string Forecast::summary() const {
     Holding lasting;
     Holding passing;
-    for (const SegmentGroup& loss : losses) addTo(loss.isTemporary() ? passing : lasting, loss.total);
+    for (const SegmentFate& loss : losses) addTo(loss.isTemporary() ? passing : lasting, loss.total);
     std::string text = unknowns.empty() ? "No data loses its last copy" : "No data is known to lose its last copy";
     if (lasting.numSegments > 0) {
         text = "Queries lose " + describe(lasting);
@@ -217,9 +247,9 @@ std::string Forecast::summary() const {
     return text + (shortfalls.empty() ? ", and everything fits." : ". Some copies stay short, as they already are.");
 }
 
-Holding totalOf(const std::vector<SegmentGroup>& groups) {
+Holding totalOf(const std::vector<SegmentFate>& groups) {
     Holding total;
-    for (const SegmentGroup& group : groups) addTo(total, group.total);
+    for (const SegmentFate& group : groups) addTo(total, group.total);
     return total;
 }
 
@@ -229,7 +259,7 @@ std::string_view slugOf(Shortfall::Reason reason) {
     return kSlugs[static_cast<size_t>(reason)];
 }
 
-std::string_view slugOf(SegmentGroup::Reason reason) {
+std::string_view slugOf(SegmentFate::Reason reason) {
     constexpr std::array<std::string_view, 8> kSlugs{
         "dropped-by-rule",  "zero-replicas",          "tier-has-no-servers", "nowhere-to-reload",
         "no-matching-rule", "core-partition-missing", "until-reloaded",      "hidden-until-reloaded"};

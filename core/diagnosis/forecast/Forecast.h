@@ -5,7 +5,7 @@
 
 namespace henge {
 
-// A Holding counts copies here, except in a SegmentGroup.
+// A Holding counts copies here, except in a SegmentFate.
 
 /// What happens from now until the Coordinator has nothing left to do.
 struct TierWork {
@@ -27,6 +27,9 @@ struct TierOutlook {
     /// After the change, and without those that drain.
     int64_t numServers = 0;
     int64_t maxBytes = 0;
+
+    /// A sentence; empty if nothing happens with no change.
+    std::string describeWorkAnyway() const;
 };
 
 /// Which server takes a copy is the balancer's choice, so `endBytes` is one possible end.
@@ -63,7 +66,7 @@ struct Shortfall {
 };
 
 /// Segments of one datasource that share a fate.
-struct SegmentGroup {
+struct SegmentFate {
     enum class Reason : uint8_t {
         kDroppedByRule,
         kZeroReplicas,
@@ -89,15 +92,17 @@ struct SegmentGroup {
     std::vector<SegmentId> segments;
 
     bool isTemporary() const { return reason >= Reason::kUntilReloaded; }
+    /// The first few, in UTC.
+    std::string describeIntervals() const;
 };
 
 struct Forecast {
     /// By the Coordinator's clock.
     Millis date = 0;
     /// Data that is served now, and that queries will miss. The change's doing comes first, and then the worst.
-    std::vector<SegmentGroup> losses;
+    std::vector<SegmentFate> losses;
     /// Whether or not it is served now.
-    std::vector<SegmentGroup> markedUnused;
+    std::vector<SegmentFate> markedUnused;
     std::vector<Shortfall> shortfalls;
     std::vector<TierOutlook> tiers;
     std::vector<ServerOutlook> servers;
@@ -109,6 +114,8 @@ struct Forecast {
     bool fits() const;
     /// The verdict, in one or two sentences.
     std::string summary() const;
+    /// Tiers and servers stay as they are.
+    void keepOnly(Name dataSource);
 };
 
 /// Follows the Coordinator to its end state, once with the change and once without. Call it inside `investigate`, on
@@ -116,10 +123,13 @@ struct Forecast {
 /// with kUnavailable if the rules or the used segments are unknown, and with kInvalidInput for a senseless scenario.
 Result<Forecast> forecast(Inquiry& inquiry, const Scenario& scenario);
 
-Holding totalOf(const std::vector<SegmentGroup>& groups);
+/// The cluster's rules, or why they are unknown.
+Result<RuleBook> rulesOf(Inquiry& inquiry);
+
+Holding totalOf(const std::vector<SegmentFate>& groups);
 
 /// "no-room". Where `explain` has the same cause, it has the same slug.
 std::string_view slugOf(Shortfall::Reason reason);
-std::string_view slugOf(SegmentGroup::Reason reason);
+std::string_view slugOf(SegmentFate::Reason reason);
 
 }  // namespace henge

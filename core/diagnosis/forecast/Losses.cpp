@@ -7,7 +7,7 @@ namespace henge {
 namespace {
 
 using Presence = Settlement::Presence;
-using Reason = SegmentGroup::Reason;
+using Reason = SegmentFate::Reason;
 
 bool isDropped(const Course& course, size_t row) {
     const PlacedRule* placed = course.rulings.of(row);
@@ -57,7 +57,7 @@ public:
         const auto [position, isNew] = positions_.try_emplace({reason, rule, isAlreadySo}, groups_.size());
         if (isNew) groups_.push_back({dataSource_, reason, isAlreadySo, sentenceFor(reason, placed, fleet_)});
 
-        SegmentGroup& group = groups_[position->second];
+        SegmentFate& group = groups_[position->second];
         group.total.add(1, row.numBytes);
         group.segments.push_back(row.id);
         const Interval& interval = row.id.interval;
@@ -65,8 +65,8 @@ public:
         group.intervals.back().end = std::max(group.intervals.back().end, interval.end);
     }
 
-    std::vector<SegmentGroup> finish() {
-        std::ranges::stable_sort(groups_, {}, [](const SegmentGroup& group) {
+    std::vector<SegmentFate> finish() {
+        std::ranges::stable_sort(groups_, {}, [](const SegmentFate& group) {
             return std::tuple(group.isAlreadySo, group.isTemporary(), -group.total.numBytes);
         });
         return std::move(groups_);
@@ -76,7 +76,7 @@ private:
     const Fleet& fleet_;
     Name dataSource_;
     std::map<std::tuple<Reason, const Rule*, bool>, size_t> positions_;
-    std::vector<SegmentGroup> groups_;
+    std::vector<SegmentFate> groups_;
 };
 
 bool isSameVersion(const SegmentId& left, const SegmentId& right) {
@@ -97,8 +97,8 @@ Presence presenceOfCore(const std::vector<const SegmentRow*>& rows, size_t begin
 
 }  // namespace
 
-std::vector<SegmentGroup> findLosses(const std::vector<const SegmentRow*>& rows, const Course& changed,
-                                     const Course& unchanged) {
+std::vector<SegmentFate> findLosses(const std::vector<const SegmentRow*>& rows, const Course& changed,
+                                    const Course& unchanged) {
     Grouper grouper(changed.fleet);
     std::map<const PlacedRule*, Reason> reasons;
     for (size_t begin = 0, end = 0; begin < rows.size(); begin = end) {
@@ -124,8 +124,8 @@ std::vector<SegmentGroup> findLosses(const std::vector<const SegmentRow*>& rows,
     return grouper.finish();
 }
 
-std::vector<SegmentGroup> findMarkedUnused(const std::vector<const SegmentRow*>& rows, const Course& changed,
-                                           const Course& unchanged) {
+std::vector<SegmentFate> findMarkedUnused(const std::vector<const SegmentRow*>& rows, const Course& changed,
+                                          const Course& unchanged) {
     Grouper grouper(changed.fleet);
     for (size_t row = 0; row < rows.size(); ++row) {
         if (isDropped(changed, row))

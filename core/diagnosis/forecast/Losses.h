@@ -15,10 +15,10 @@ struct Course {
         : fleet(fleet), rulings(rows, book, now, date), end(settle(rows, rulings, fleet)) {}
 };
 
-std::vector<SegmentGroup> findLosses(const std::vector<const SegmentRow*>& rows, const Course& changed,
-                                     const Course& unchanged);
+std::vector<SegmentFate> findLosses(const std::vector<const SegmentRow*>& rows, const Course& changed,
+                                    const Course& unchanged);
 
-std::vector<SegmentGroup> findMarkedUnused(const std::vector<const SegmentRow*>& rows, const Course& changed,
-                                           const Course& unchanged);
+std::vector<SegmentFate> findMarkedUnused(const std::vector<const SegmentRow*>& rows, const Course& changed,
+                                          const Course& unchanged);
 
 }  // namespace henge

@@ -1,8 +1,8 @@
 #include "core/diagnosis/forecast/RuleReview.h"
 
+#include "core/base/Nearest.h"
 #include "core/base/Units.h"
 #include "core/diagnosis/forecast/RuleTimeline.h"
-#include "core/diagnosis/forecast/Spelling.h"
 #include "core/diagnosis/forecast/TypedRules.h"
 
 namespace henge {
@@ -12,8 +12,8 @@ namespace {
 using Effect = Rule::Effect;
 
 std::string suggestion(std::string_view typed, const std::vector<std::string>& names) {
-    const std::string nearest = intendedName(typed, names);
-    return nearest.empty() ? "" : fmt::format(" Did you mean \"{}\"?", nearest);
+    const std::optional<std::string> nearest = nearestName(typed, names);
+    return nearest ? fmt::format(" Did you mean \"{}\"?", *nearest) : "";
 }
 
 /// Whether the rules before `rules[index]` match every segment that it matches.
@@ -104,6 +104,16 @@ std::vector<RuleWarning> reviewRules(const RuleBook& before, const RuleBook& aft
                                 "stay so until you mark them used."});
     }
     return warnings;
+}
+
+std::optional<std::string> describeIfEmpty(Name dataSource, const ClusterSnapshot& snapshot) {
+    std::vector<std::string> names;
+    for (const DataSourceSummary& each : snapshot.dataSources) {
+        if (each.name == dataSource) return std::nullopt;
+        names.push_back(each.name.str());
+    }
+    return fmt::format("The datasource \"{}\" has no used or served segment.{}", dataSource.str(),
+                       suggestion(dataSource.str(), names));
 }
 
 std::string describeEmptyTier(Name tier, const Fleet& fleet) {

@@ -14,6 +14,9 @@ struct RuleWarning {
 std::vector<RuleWarning> reviewRules(const RuleBook& before, const RuleBook& after, Name dataSource, const Fleet& fleet,
                                      Millis now);
 
+/// Says so if a datasource has no segments, and offers the nearest name that has.
+std::optional<std::string> describeIfEmpty(Name dataSource, const ClusterSnapshot& snapshot);
+
 /// Says that a tier has no servers, and offers the nearest name that has.
 std::string describeEmptyTier(Name tier, const Fleet& fleet);
 

@@ -23,10 +23,7 @@ struct Passage {
         for (const PlacedRule& each : last.rules()) {
             if (!isDrop(&each) || each.rule->range != Rule::Range::kPeriod || segment.start <= kEternity.start)
                 continue;
-            const Period& period = each.rule->period;
-            const Millis moment =
-                addMonths(segment.start + (7 * period.weeks + period.days) * kDay + period.clockPart(),
-                          12 * period.years + period.months);
+            const Millis moment = after(segment.start, each.rule->period);
             if (moment <= time.start || moment >= time.end) continue;
             const RuleChain then(book, dataSource, moment);
             if (const PlacedRule* winner = then.match(segment); isDrop(winner))
@@ -69,6 +66,10 @@ void decide(std::span<const SegmentRow* const> rows, const Passage& passage, std
 }
 
 }  // namespace
+
+Millis after(Millis time, const Period& period) {
+    return addMonths(time + (7 * period.weeks + period.days) * kDay + period.clockPart(), 12 * period.years + period.months);
+}
 
 Rulings::Rulings(const std::vector<const SegmentRow*>& rows, const RuleBook& book, Millis now, Millis date)
     : rules_(rows.size()) {

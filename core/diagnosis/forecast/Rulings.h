@@ -7,6 +7,9 @@
 
 namespace henge {
 
+/// The time from which a rule's period reaches back to `time`.
+Millis after(Millis time, const Period& period);
+
 /// The rule that decides each segment's fate, as time passes from `now` to `date`. A segment that a drop rule catches
 /// on the way stays unused. The book must outlive it.
 class Rulings {

@@ -37,10 +37,10 @@ Fleet Scenario::appliedTo(Fleet fleet) const {
     for (const Name name : drained) requireHistorical(fleet, name);
     int64_t numAdded = 0;
     for (const AddedServers& each : added) {
-        if (each.count < 1 || numAdded + each.count > kMaxAdded)
+        if (each.count < 1 || each.count > kMaxAdded - numAdded)
             fail(ErrorCode::kInvalidInput, "A preview adds from 1 to {} servers.", formatCount(kMaxAdded));
         const int64_t maxBytes = sizeOf(each, fleet);
-        for (int32_t index = 0; index < each.count; ++index) {
+        for (int64_t index = 0; index < each.count; ++index) {
             fleet.tiers[each.tier].push_back({.name = Name(fmt::format("new server {}", ++numAdded)),
                                               .tier = each.tier,
                                               .maxBytes = maxBytes,

@@ -8,14 +8,14 @@ struct AddedServers {
     Name tier;
     /// Of each; nothing for as much as the tier's largest server has.
     std::optional<int64_t> maxBytes;
-    int32_t count = 1;
+    int64_t count = 1;
 
     bool operator==(const AddedServers&) const = default;
 };
 
 /// Any mix of changes. With none, a forecast tells what the Coordinator has yet to do.
 struct Scenario {
-    static constexpr int32_t kMaxAdded = 1000;
+    static constexpr int64_t kMaxAdded = 1000;
 
     /// Whole lists, by datasource or under the defaults' key.
     std::map<Name, std::vector<Rule>> rules;

@@ -1,8 +1,9 @@
 #include "core/diagnosis/forecast/TypedRules.h"
 
 #include "core/base/JsonParser.h"
+#include "core/base/Nearest.h"
 #include "core/base/Result.h"
-#include "core/diagnosis/forecast/Spelling.h"
+#include "core/base/Units.h"
 
 namespace henge {
 
@@ -22,9 +23,9 @@ bool takes(const Rule& rule, std::string_view member) {
 
 void checkSpelling(const Json& json) {
     for (const auto& [member, value] : json.asObject()) {
-        const std::string nearest = intendedName(member, kMembers);
-        if (!nearest.empty() && nearest != member && !json.has(nearest))
-            fail(ErrorCode::kInvalidInput, "Druid would ignore \"{}\". Did you mean \"{}\"?", member, nearest);
+        const std::optional<std::string> nearest = nearestName(member, kMembers);
+        if (nearest && nearest != member && !json.has(*nearest))
+            fail(ErrorCode::kInvalidInput, "Druid would ignore \"{}\". Did you mean \"{}\"?", member, *nearest);
     }
 }
 
@@ -81,9 +82,37 @@ Json jsonOf(const std::vector<Rule>& rules) {
     return list;
 }
 
-std::string formatRules(const std::vector<Rule>& rules) {
+bool meanTheSame(const std::vector<Rule>& left, const std::vector<Rule>& right) {
+    const auto meaningOf = [](const Rule& rule) {
+        const bool isOpaque = rule.effect == Rule::Effect::kUnknown || rule.isPartial;
+        return std::tuple(rule.effect, rule.range, rule.interval, rule.period, rule.includesFuture, rule.copiesByTier,
+                          isOpaque ? rule.json : Json());
+    };
+    return std::ranges::equal(left, right, {}, meaningOf, meaningOf);
+}
+
+Json retyped(const Json& rule, const std::string& type, Name usualTier, Millis now) {
+    const Json usual = Json::Object{
+        {"type", type},
+        {"period", "P1M"},
+        {"includeFuture", true},
+        {"interval", formatBriefTime(now / kDay * kDay - 30 * kDay) + "/" + formatBriefTime(now / kDay * kDay)},
+        {"tieredReplicants", Json::Object{{usualTier.str(), 1}}}};
+    const Rule kind = Rule::fromJson(usual);
+    Json result;
+    for (const auto& [member, value] : usual.asObject()) {
+        if (takes(kind, member)) result.set(member, value);
+    }
+    for (const auto& [member, value] : rule.asObject()) {
+        if (member != "type" && (std::ranges::count(kMembers, member) == 0 || takes(kind, member)))
+            result.set(member, value);
+    }
+    return result;
+}
+
+std::string formatRules(const Json& rules) {
     std::string text;
-    for (const Rule& rule : rules) text += (text.empty() ? "[\n  " : ",\n  ") + rule.json.dump();
+    for (const Json& rule : rules.asArray()) text += (text.empty() ? "[\n  " : ",\n  ") + rule.dump();
     return text.empty() ? "[]\n" : text + "\n]\n";
 }
 
