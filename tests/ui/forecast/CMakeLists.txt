@@ -1,1 +1,1 @@
-
+add_window_test(ForecastWindowTest test_zookeeper)
