@@ -3,27 +3,18 @@
 
 from __future__ import annotations
 
-import argparse
 import json
-import os
 import random
-import signal
-import subprocess
 import sys
-import tempfile
 import time
-import urllib.parse
 from collections import Counter
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from datetime import UTC, datetime, timedelta
-from pathlib import Path
 from typing import Any
 
-from cluster import API, HOST, call, expect, wait_for
-
-Rule = dict[str, Any]
+from reference import QUICK_SETTINGS, Druid, Rule, call, expect, load, option_parser, quote, running, wait_for
 
 TIERS = ["hot", "hot", "cold", "cold"]
 DATA_SOURCES = ["events", "metrics"]
@@ -32,20 +23,13 @@ DEFAULTS = "_default"
 COLD_BYTES = 300_000
 BULKY_BYTES = 180_000
 SETTINGS = [
-    "all:druid.processing.buffer.sizeBytes=8MiB",
-    "all:druid.zk.service.sessionTimeoutMs=8000",
+    *QUICK_SETTINGS,
     "coordinator:druid.coordinator.period=PT0.3S",
     "coordinator:druid.manager.segments.pollDuration=PT0.3S",
-    "coordinator:druid.manager.config.pollDuration=PT1S",
-    "indexer:druid.worker.capacity=8",
     "historical:druid.segmentCache.dropSegmentDelayMillis=0",
     *(f"historical{index}:druid.server.tier={tier}" for index, tier in enumerate(TIERS)),
     *(f"historical{index}:druid.server.maxSize={COLD_BYTES}" for index, tier in enumerate(TIERS) if tier == "cold"),
 ]
-
-
-def load(**copies: int) -> list[Rule]:
-    return [{"type": "loadForever", "tieredReplicants": copies}]
 
 
 def iso(moment: datetime) -> str:
@@ -99,37 +83,20 @@ class State:
 
 
 class Cluster:
-    def __init__(self, options: argparse.Namespace, folder: Path) -> None:
-        self.options, self.folder = options, folder
-        self.coordinator = f"{HOST}:{options.port + 1}"
-        self.servers = [f"{HOST}:{options.port + 10 + index}" for index in range(len(TIERS))]
-        self.records: dict[str, Any] = {}
-
-    def control(self, command: str, *arguments: str | Path) -> None:
-        script = self.options.shared / "reference/druid-ref"
-        quick = os.environ | {"JAVA_TOOL_OPTIONS": "-XX:TieredStopAtLevel=1 -XX:+UseSerialGC -Xms64m"}
-        subprocess.run(
-            [script, command, self.folder, *arguments], check=True, timeout=600, stdout=subprocess.DEVNULL, env=quick
-        )
-
-    def ask(self, path: str, body: object = None) -> Any:
-        return call(self.coordinator, f"{API}/{path}", body)
-
-    def start(self) -> None:
-        names = ["zookeeper", "coordinator", "indexer", *(f"historical{index}" for index in range(len(TIERS)))]
-        self.control("up", *names, f"--port={self.options.port}", *(f"--set={setting}" for setting in SETTINGS))
+    def __init__(self, druid: Druid) -> None:
+        self.druid, self.ask = druid, druid.ask
+        names = [f"historical{index}" for index in range(len(TIERS))]
+        self.servers = [druid.address(name) for name in names]
+        druid.start("zookeeper", "coordinator", "indexer", *names, settings=SETTINGS)
         # Overshadowed segments are to stay used, however long this takes.
-        self.ask("config", {"millisToWaitBeforeDeleting": 10**9})
-        self.ask(f"rules/{DEFAULTS}", load(hot=1, cold=1))
-        self.ask("rules/bulky", load(hot=1))
-        for specs in ingestion_rounds(datetime.now(UTC)):
-            paths = [self.folder / f"task{index}.json" for index in range(len(specs))]
-            for path, spec in zip(paths, specs, strict=True):
-                path.write_text(json.dumps(spec))
-            with ThreadPoolExecutor(len(paths)) as pool:
-                list(pool.map(lambda path: self.control("ingest", path), paths))
+        druid.configure(millisToWaitBeforeDeleting=10**9)
+        druid.set_rules(DEFAULTS, load({"hot": 1, "cold": 1}))
+        druid.set_rules("bulky", load({"hot": 1}))
+        for tasks in ingestion_rounds(datetime.now(UTC)):
+            with ThreadPoolExecutor(len(tasks)) as pool:
+                expect("ingestion", set(pool.map(druid.run_task, tasks)), {"SUCCESS"})
             self.settle()
-        self.control("down", "indexer")
+        druid.control("down", "indexer")
         self.records = {record["identifier"]: record for record in self.ask("metadata/segments")}
 
     def state(self) -> State:
@@ -170,22 +137,21 @@ class Cluster:
     def restore(self) -> None:
         """Bring back every segment, so that the next rules have something to drop."""
         for name in DATA_SOURCES:
-            self.ask(f"rules/{name}", load(hot=1, cold=1))
+            self.druid.set_rules(name, load({"hot": 1, "cold": 1}))
         for segment in sorted(self.records.keys() - self.settle().used):
-            path = f"datasources/{self.records[segment]['dataSource']}/segments/{urllib.parse.quote(segment)}"
-            call(self.coordinator, f"/druid/indexer/v1/{path}", {})
+            path = f"datasources/{self.records[segment]['dataSource']}/segments/{quote(segment)}"
+            call(self.druid.coordinator, f"/druid/indexer/v1/{path}", {})
         wait_for("all segments to be used", lambda: self.state().used == self.records.keys())
         self.settle()
 
     def drain(self, *servers: str) -> None:
-        self.ask("config", {"decommissioningNodes": servers})
-        wait_for("the dynamic config", lambda: set(self.ask("config")["decommissioningNodes"]) == set(servers))
+        self.druid.configure(decommissioningNodes=list(servers))
 
     def kill(self, index: int) -> None:
-        self.control("down", f"historical{index}")
+        self.druid.remove(f"historical{index}")
         wait_for("the server to leave", lambda: self.servers[index] not in self.ask("servers"))
 
-    def check(self, what: str, arguments: list[str], change: Callable[[], object], rules: object = None) -> Any:
+    def check(self, what: str, arguments: list[str], change: Callable[[], object]) -> Any:
         """Preview a change, make it, and compare. Returns the preview."""
         # Periods are whole hours, so only at the hour does a segment pass from one rule to another by itself.
         if (left := -time.time() % 3600) < 45 or left > 3590:
@@ -197,16 +163,7 @@ class Cluster:
             for record in self.ask("metadata/segments?includeOvershadowedStatus")
             if record["overshadowed"]
         }
-        command = [
-            self.options.build / "bin/hengectl",
-            "preview",
-            *arguments,
-            "--json",
-            f"--zk={HOST}:{self.options.port}",
-        ]
-        result = subprocess.run(
-            command, input=json.dumps(rules), capture_output=True, text=True, timeout=60, check=False
-        )
+        result = self.druid.hengectl("preview", *arguments, "--json")
         if result.returncode > 1:
             sys.exit(f"FAILED: {what}: {result.stderr}{result.stdout}")
         preview = json.loads(result.stdout)
@@ -236,7 +193,9 @@ class Cluster:
 
     def check_rules(self, what: str, data_source: str, rules: list[Rule]) -> Any:
         owner = ["--defaults"] if data_source == DEFAULTS else ["--datasource", data_source]
-        return self.check(what, ["-", *owner], lambda: self.ask(f"rules/{data_source}", rules), rules)
+        file = self.druid.folder / "rules.json"
+        file.write_text(json.dumps(rules))
+        return self.check(what, [str(file), *owner], lambda: self.druid.set_rules(data_source, *rules))
 
 
 def random_rule(chance: random.Random, edges: list[datetime]) -> Rule:
@@ -290,14 +249,14 @@ def causes(preview: Any, part: str) -> set[str]:
 def check_room_and_servers(cluster: Cluster) -> None:
     hot, other_hot = cluster.servers[:2]
     cluster.restore()
-    preview = cluster.check_rules("a tier that holds two of three", "bulky", load(cold=1))
+    preview = cluster.check_rules("a tier that holds two of three", "bulky", [load({"cold": 1})])
     expect("the third lacks room", causes(preview, "shortfalls"), {"no-room"})
 
-    cluster.check_rules("two replicas", "metrics", load(hot=2))
+    cluster.check_rules("two replicas", "metrics", [load({"hot": 2})])
     preview = cluster.check("a drain", ["--drain", hot], lambda: cluster.drain(hot))
     stuck = sum(each["copies"] for each in preview["shortfalls"] if each["cause"] == "not-draining")
     expect("what stays on the draining server", stuck, sum(server == hot for server, _, _ in cluster.state().copies))
-    cluster.check_rules("one replica, which lets the drain end", "metrics", load(hot=1))
+    cluster.check_rules("one replica, which lets the drain end", "metrics", [load({"hot": 1})])
     cluster.drain()
 
     cluster.check("a lost server", ["--lose", other_hot], lambda: cluster.kill(1))
@@ -306,23 +265,14 @@ def check_room_and_servers(cluster: Cluster) -> None:
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--shared", type=Path, required=True, help="the folder that holds reference/druid-ref")
-    parser.add_argument("--build", type=Path, required=True, help="a build folder")
-    parser.add_argument("--port", type=int, default=18300, help="the first of 14 ports (default 18300)")
+    parser = option_parser(__doc__, 18300)
     parser.add_argument("--first-seed", type=int, default=1)
     parser.add_argument("--seeds", type=int, default=20, help="how many random changes (default 20)")
     options = parser.parse_args()
-    for number in (signal.SIGTERM, signal.SIGHUP):
-        signal.signal(number, lambda *_: sys.exit("stopped by a signal"))
-    with tempfile.TemporaryDirectory(prefix="henge-interop-") as folder:
-        cluster = Cluster(options, Path(folder))
-        try:
-            cluster.start()
-            check_random_rules(cluster, range(options.first_seed, options.first_seed + options.seeds))
-            check_room_and_servers(cluster)
-        finally:
-            cluster.control("down")
+    with running(options, "33") as druid:
+        cluster = Cluster(druid)
+        check_random_rules(cluster, range(options.first_seed, options.first_seed + options.seeds))
+        check_room_and_servers(cluster)
 
 
 if __name__ == "__main__":

@@ -47,15 +47,15 @@ ListTable<SegmentFate>* makeGroupTable(const QString& name) {
     return table;
 }
 
-ListTable<Shortfall>* makeShortfallTable() {
-    return new ListTable<Shortfall>(
+ListTable<Unplaced>* makeShortfallTable() {
+    return new ListTable<Unplaced>(
         "shortfallTable",
         {.columns = {{"Due to", kText,
-                      [](const Shortfall& each) { return blameCell(each.isAlreadySo(), Tone::kWarning); }},
-                     {"Datasource", kText, [](const Shortfall& each) { return textCell(each.dataSource.str()); }},
-                     {"Copies", kNumber, [](const Shortfall& each) { return amountCell(each.copies); }},
-                     {"Why", kWideProse, [](const Shortfall& each) { return textCell(each.why); }}},
-         .keyOf = [](const Shortfall& each) { return each.dataSource.str() + "\n" + each.why; }});
+                      [](const Unplaced& each) { return blameCell(each.isAlreadySo(), Tone::kWarning); }},
+                     {"Datasource", kText, [](const Unplaced& each) { return textCell(each.dataSource.str()); }},
+                     {"Copies", kNumber, [](const Unplaced& each) { return amountCell(each.copies); }},
+                     {"Why", kWideProse, [](const Unplaced& each) { return textCell(each.why); }}},
+         .keyOf = [](const Unplaced& each) { return each.dataSource.str() + "\n" + each.why; }});
 }
 
 ListTable<TierOutlook>* makeTierTable() {

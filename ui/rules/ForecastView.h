@@ -30,7 +30,7 @@ private:
     Card* lossCard_;
     ListTable<SegmentFate>* unused_;
     Card* unusedCard_;
-    ListTable<Shortfall>* shortfalls_;
+    ListTable<Unplaced>* shortfalls_;
     Card* shortfallCard_;
     ListTable<TierOutlook>* tiers_;
     QLabel* workAnyway_ = makeParagraph({}, "muted");

@@ -33,10 +33,10 @@ void printGroups(std::string_view title, const std::vector<SegmentFate>& groups,
     }
 }
 
-void printShortfalls(const std::vector<Shortfall>& shortfalls) {
+void printShortfalls(const std::vector<Unplaced>& shortfalls) {
     if (shortfalls.empty()) return;
     print("\nCannot be placed\n");
-    for (const Shortfall& each : shortfalls) {
+    for (const Unplaced& each : shortfalls) {
         const std::string anyway = each.isAlreadySo() ? ", even with no change"
                                    : each.numAnyway > 0
                                        ? fmt::format(", {} of them even with no change", formatCount(each.numAnyway))
@@ -95,7 +95,7 @@ Json jsonOf(const ServerOutlook& server) {
                         {"sizeNow", server.nowBytes},  {"sizeAfter", server.endBytes}, {"draining", server.isDraining}};
 }
 
-Json jsonOf(const Shortfall& shortfall) {
+Json jsonOf(const Unplaced& shortfall) {
     return Json::Object{{"dataSource", shortfall.dataSource.str()}, {"tier", shortfall.tier.str()},
                         {"cause", slugOf(shortfall.reason)},        {"copies", shortfall.copies.numSegments},
                         {"size", shortfall.copies.numBytes},        {"copiesWithoutChange", shortfall.numAnyway},

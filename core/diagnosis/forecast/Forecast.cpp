@@ -56,10 +56,10 @@ void noteOpaqueRules(const Rows& rows, const Scenario& scenario, const RuleBook&
     }
 }
 
-std::string sentenceFor(const Shortfall& shortfall, const Course& course) {
+std::string sentenceFor(const Unplaced& shortfall, const Course& course) {
     const std::string& tier = shortfall.tier.str();
     const std::span<const Historical> servers = course.fleet.tier(shortfall.tier);
-    using enum Shortfall::Reason;
+    using enum Unplaced::Reason;
     switch (shortfall.reason) {
         case kTierHasNoServers: return describeEmptyTier(shortfall.tier, course.fleet);
         case kTooFewServers:
@@ -77,17 +77,17 @@ std::string sentenceFor(const Shortfall& shortfall, const Course& course) {
     return fmt::format("They stay on a draining server: the others of \"{}\" have them already, or lack room.", tier);
 }
 
-std::vector<Shortfall> shortfallsOf(const Course& changed, const Course& unchanged) {
-    std::vector<Shortfall> shortfalls;
+std::vector<Unplaced> shortfallsOf(const Course& changed, const Course& unchanged) {
+    std::vector<Unplaced> shortfalls;
     for (const auto& [key, copies] : changed.end.shortfalls) {
         const auto& [dataSource, tier, reason] = key;
-        Shortfall& shortfall = shortfalls.emplace_back(Shortfall{dataSource, tier, reason, copies});
+        Unplaced& shortfall = shortfalls.emplace_back(Unplaced{dataSource, tier, reason, copies});
         if (const auto anyway = unchanged.end.shortfalls.find(key); anyway != unchanged.end.shortfalls.end())
             shortfall.numAnyway = std::min(anyway->second.numSegments, copies.numSegments);
         shortfall.why = sentenceFor(shortfall, changed);
     }
-    std::ranges::stable_sort(
-        shortfalls, {}, [](const Shortfall& each) { return std::pair(each.isAlreadySo(), -each.copies.numBytes); });
+    std::ranges::stable_sort(shortfalls, {},
+                             [](const Unplaced& each) { return std::pair(each.isAlreadySo(), -each.copies.numBytes); });
     return shortfalls;
 }
 
@@ -224,7 +224,7 @@ void Forecast::keepOnly(Name dataSource) {
     std::erase_if(shortfalls, isOther);
 }
 
-bool Forecast::fits() const { return std::ranges::all_of(shortfalls, &Shortfall::isAlreadySo); }
+bool Forecast::fits() const { return std::ranges::all_of(shortfalls, &Unplaced::isAlreadySo); }
 
 std::string Forecast::summary() const {
     Holding lasting;
@@ -241,7 +241,7 @@ std::string Forecast::summary() const {
     if (!losses.empty() && losses.front().isAlreadySo) text += ", even with no change";
 
     int64_t numShort = 0;
-    for (const Shortfall& shortfall : shortfalls) numShort += shortfall.copies.numSegments - shortfall.numAnyway;
+    for (const Unplaced& shortfall : shortfalls) numShort += shortfall.copies.numSegments - shortfall.numAnyway;
     if (numShort > 0) return fmt::format("{}. {} cannot be placed.", text, countOf(numShort, "copy"));
     if (!losses.empty() || !unknowns.empty()) return text + ".";
     return text + (shortfalls.empty() ? ", and everything fits." : ". Some copies stay short, as they already are.");
@@ -253,7 +253,7 @@ Holding totalOf(const std::vector<SegmentFate>& groups) {
     return total;
 }
 
-std::string_view slugOf(Shortfall::Reason reason) {
+std::string_view slugOf(Unplaced::Reason reason) {
     constexpr std::array<std::string_view, 5> kSlugs{"tier-has-no-servers", "too-few-servers",
                                                      "servers-decommissioning", "no-room", "not-draining"};
     return kSlugs[static_cast<size_t>(reason)];

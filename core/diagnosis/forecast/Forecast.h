@@ -43,7 +43,7 @@ struct ServerOutlook {
 };
 
 /// Copies that do not get where they should.
-struct Shortfall {
+struct Unplaced {
     enum class Reason : uint8_t {
         kTierHasNoServers,
         kTooFewServers,
@@ -103,7 +103,7 @@ struct Forecast {
     std::vector<SegmentFate> losses;
     /// Whether or not it is served now.
     std::vector<SegmentFate> markedUnused;
-    std::vector<Shortfall> shortfalls;
+    std::vector<Unplaced> shortfalls;
     std::vector<TierOutlook> tiers;
     std::vector<ServerOutlook> servers;
     std::vector<RuleWarning> warnings;
@@ -129,7 +129,7 @@ Result<RuleBook> rulesOf(Inquiry& inquiry);
 Holding totalOf(const std::vector<SegmentFate>& groups);
 
 /// "no-room". Where `explain` has the same cause, it has the same slug.
-std::string_view slugOf(Shortfall::Reason reason);
+std::string_view slugOf(Unplaced::Reason reason);
 std::string_view slugOf(SegmentFate::Reason reason);
 
 }  // namespace henge

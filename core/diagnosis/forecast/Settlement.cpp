@@ -6,7 +6,7 @@ namespace henge {
 
 namespace {
 
-using Reason = Shortfall::Reason;
+using Reason = Unplaced::Reason;
 using Holders = absl::InlinedVector<uint16_t, 8>;
 
 struct Tier {

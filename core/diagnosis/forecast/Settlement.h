@@ -10,7 +10,7 @@ namespace henge {
 struct Settlement {
     enum class Presence : uint8_t { kAbsent, kAbsentUntilLoaded, kThroughout };
     /// Datasource, tier and reason.
-    using ShortfallKey = std::tuple<Name, Name, Shortfall::Reason>;
+    using ShortfallKey = std::tuple<Name, Name, Unplaced::Reason>;
 
     /// For each row.
     std::vector<Presence> presence;

@@ -1,1 +1,0 @@
-add_window_test(ForecastWindowTest test_zookeeper)

@@ -40,9 +40,9 @@ Lines linesOf(const std::vector<SegmentFate>& fates) {
     return lines;
 }
 
-Lines linesOf(const std::vector<Shortfall>& shortfalls) {
+Lines linesOf(const std::vector<Unplaced>& shortfalls) {
     Lines lines;
-    for (const Shortfall& each : shortfalls)
+    for (const Unplaced& each : shortfalls)
         lines.push_back(
             fmt::format("{} {}{}", each.copies.numSegments, slugOf(each.reason), each.isAlreadySo() ? " anyway" : ""));
     return lines;

@@ -90,7 +90,7 @@ TEST(RandomForecast, WithoutRoomNoServerIsOverfilledAndNoSurvivorIsDropped) {
             endBytes[server.tier] += server.endBytes;
         }
         for (const TierOutlook& tier : result.tiers) ASSERT_EQ(tier.work.end.numBytes, endBytes[tier.tier]);
-        numWithoutRoom += std::ranges::count(result.shortfalls, Shortfall::Reason::kNoRoom, &Shortfall::reason) > 0;
+        numWithoutRoom += std::ranges::count(result.shortfalls, Unplaced::Reason::kNoRoom, &Unplaced::reason) > 0;
 
         const Forecast unchanged = orThrow(cluster.foretell({}));
         ASSERT_TRUE(unchanged.fits());
