@@ -5,6 +5,8 @@ add_library(ui STATIC
     base/Job.cpp
     base/Page.cpp
     base/Sources.cpp
+    base/SubjectMenu.cpp
+    base/Watch.cpp
     base/Wording.cpp
     caches/CachesPage.cpp
     caches/LimitDialog.cpp
@@ -14,6 +16,8 @@ add_library(ui STATIC
     models/ClusterCells.cpp
     models/Rows.cpp
     models/TableModel.cpp
+    overview/Checkup.cpp
+    overview/FindingRow.cpp
     overview/HealthCard.cpp
     overview/OverviewPage.cpp
     overview/VolumeChart.cpp
@@ -34,6 +38,7 @@ add_library(ui STATIC
     widgets/Controls.cpp
     widgets/DataTable.cpp
     widgets/EmptyState.cpp
+    widgets/FlowLayout.cpp
     widgets/FormDialog.cpp
     widgets/TableHeader.cpp
     window/BannerStack.cpp
@@ -49,5 +54,6 @@ target_link_libraries(ui
     PRIVATE resources Qt6::Svg Qt6::PrintSupport QCustomPlotQt6::QCustomPlotQt6)
 
 add_subdirectory(actions)
+add_subdirectory(explain)
 add_subdirectory(queues)
 add_subdirectory(rules)

@@ -5,7 +5,9 @@
 
 #include "core/base/Platform.h"
 #include "core/base/Text.h"
+#include "core/base/TypedTime.h"
 #include "ui/base/Wording.h"
+#include "ui/explain/ExplainForm.h"
 #include "ui/theme/Theme.h"
 #include "ui/window/Dialogs.h"
 #include "ui/window/MainWindow.h"
@@ -25,6 +27,7 @@ struct Arguments {
     QString screenshot;
     QSize size;
     std::vector<Path> files;
+    std::optional<TypedQuestion> question;
 };
 
 void describe(QCommandLineParser& parser) {
@@ -36,6 +39,9 @@ void describe(QCommandLineParser& parser) {
         {"sample", "Load sample data into the embedded node."},
         {"page", "Start on one of: " + MainWindow::pageNames().join(", ") + ".", "NAME",
          MainWindow::pageNames().front()},
+        {"explain", "Start by explaining this segment, or this datasource.", "ID|DATASOURCE"},
+        {"when", "With a datasource: a time or a range, such as yesterday.", "TIME"},
+        {"time-zone", "The time zone of --when: UTC, local, a name or an offset.", "ZONE"},
         {"theme", "light or dark, for this run.", "NAME"},
         {"size", "The window's size, such as 1320x840.", "WxH"},
         {"screenshot", "Save the page once it has loaded, and exit. Needs no display.", "FILE.png"},
@@ -44,6 +50,19 @@ void describe(QCommandLineParser& parser) {
     });
     parser.addPositionalArgument("FILE", "Segments to load into the embedded node: zips, folders or descriptors.",
                                  "[FILE...]");
+}
+
+/// Throws kInvalidInput.
+std::optional<TypedQuestion> readQuestion(const QCommandLineParser& parser) {
+    const TypedQuestion question{parser.value("explain"), parser.value("when"), parser.value("time-zone")};
+    if (question == TypedQuestion() && !parser.isSet("explain")) return std::nullopt;
+    if (question.subject.trimmed().isEmpty())
+        fail(ErrorCode::kInvalidInput, "Give --explain a segment's id or a datasource");
+    if (parser.isSet("page") && parser.value("page") != "explain")
+        fail(ErrorCode::kInvalidInput, "--explain starts on a page of its own, so leave --page out");
+    const TimeZone zone = question.zone.isEmpty() ? TimeZone() : parseTypedZone(question.zone.toStdString());
+    if (!question.when.isEmpty()) parseTypedRange(question.when.toStdString(), zone, now());
+    return question;
 }
 
 /// Throws kInvalidInput.
@@ -57,7 +76,8 @@ Arguments readArguments(const QCommandLineParser& parser) {
     Arguments arguments{.wantsSample = parser.isSet("sample"),
                         .page = parser.value("page"),
                         .theme = parser.value("theme"),
-                        .screenshot = parser.value("screenshot")};
+                        .screenshot = parser.value("screenshot"),
+                        .question = readQuestion(parser)};
     check(MainWindow::pageNames().contains(arguments.page), "page", "one of " + MainWindow::pageNames().join(", "));
     check(arguments.theme == "light" || arguments.theme == "dark", "theme", "light or dark");
     check(!arguments.screenshot.isEmpty(), "screenshot", "a file name");
@@ -116,6 +136,7 @@ void runWindow(const Arguments& arguments) {
     if (isInteractive && arguments.cluster) rememberCluster(*arguments.cluster);
     if (arguments.size.isValid()) window.resize(arguments.size);
     window.showPage(arguments.page);
+    if (arguments.question) window.explain(*arguments.question);
     window.show();
     if (isInteractive) {
         QApplication::exec();

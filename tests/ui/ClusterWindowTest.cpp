@@ -1,4 +1,3 @@
-#include <QLabel>
 #include <QPlainTextEdit>
 #include <QSettings>
 
@@ -58,20 +57,6 @@ private slots:
         cluster.zooKeeper.start();
         WAIT_FOR(!ui.shows("Some of this is "));
         QVERIFY(!std::filesystem::exists(ui.folder() / "node"));
-    }
-
-    void leadsFromAFindingToItsSegments() {
-        FakeCluster cluster;
-        cluster.coordinator.setUsed({segmentJson("shop", 1), segmentJson("<b>tea", 1)});
-        cluster.first.change(SegmentAction::kLoad, segmentJson("shop", 1));
-        WindowDriver ui;
-        QVERIFY(ui.window().sources().connectTo({cluster.zooKeeper.address()}));
-        WAIT_FOR(ui.shows("1 unavailable segment"));
-        for (const QLabel* label : ui.window().findChildren<QLabel*>()) {
-            if (label->text().contains("<b>tea")) QCOMPARE(label->textFormat(), Qt::PlainText);
-        }
-        QVERIFY(ui.click("Show segments"));
-        QCOMPARE(ui.column("segmentTable", "Datasource"), QStringList("<b>tea"));
     }
 
     void cancelsAQueryThatHangs() {

@@ -47,16 +47,19 @@ private slots:
     }
 
     void refusesBadArgumentsInOneLine() {
-        for (const auto& [arguments, cause] :
-             std::vector<std::pair<QStringList, QString>>{{{"--nope"}, "nope"},
-                                                          {{"--page", "rules?"}, "overview"},
-                                                          {{"--theme", "pink"}, "light or dark"},
-                                                          {{"--port", "70000"}, "65535"},
-                                                          {{"--size", "9x9"}, "1000x640"},
-                                                          {{"--base-path", "/d"}, "--zk"},
-                                                          {{"absent.zip"}, "absent.zip"},
-                                                          {{"--zk", "host:port", "--screenshot", "a.png"}, "host:port"},
-                                                          {{"--screenshot", "absent/a.png"}, "absent/a.png"}}) {
+        for (const auto& [arguments, cause] : std::vector<std::pair<QStringList, QString>>{
+                 {{"--nope"}, "nope"},
+                 {{"--page", "rules?"}, "overview"},
+                 {{"--theme", "pink"}, "light or dark"},
+                 {{"--port", "70000"}, "65535"},
+                 {{"--size", "9x9"}, "1000x640"},
+                 {{"--base-path", "/d"}, "--zk"},
+                 {{"--when", "yesterday"}, "--explain"},
+                 {{"--explain", "shop", "--when", "whenever"}, "whenever"},
+                 {{"--explain", "shop", "--time-zone", "Mars/Olympus"}, "Mars/Olympus"},
+                 {{"absent.zip"}, "absent.zip"},
+                 {{"--zk", "host:port", "--screenshot", "a.png"}, "host:port"},
+                 {{"--screenshot", "absent/a.png"}, "absent/a.png"}}) {
             const Outcome outcome = henge(arguments);
             QCOMPARE(outcome.exitCode, 2);
             QVERIFY2(outcome.errors.contains(cause) && outcome.errors.count('\n') == 1, qPrintable(outcome.errors));
@@ -68,6 +71,22 @@ private slots:
             screenshot({"--zk", QString("127.0.0.1:%1").arg(freePort()), "--theme", "dark", "--size", "1100x700"});
         QCOMPARE(image.size(), QSize(1100, 700));
         QVERIFY(image.pixelColor(1090, 4).lightness() < 60);
+    }
+
+    void waitsForAnExplanation() {
+        const auto countAlarmInk = [](const QImage& image) {
+            int count = 0;
+            for (int y = 0; y < image.height(); y += 2) {
+                for (int x = 0; x < image.width(); x += 2) {
+                    const QColor color = image.pixelColor(x, y);
+                    count += color.red() > color.green() + 10 && color.red() > color.blue() + 10 ? 1 : 0;
+                }
+            }
+            return count;
+        };
+        const QString absent = "gone_2024-03-01T00:00:00.000Z_2024-03-02T00:00:00.000Z_v1";
+        QVERIFY(countAlarmInk(screenshot({"--explain", absent})) >
+                countAlarmInk(screenshot({"--page", "explain"})) + 1000);
     }
 
     void waitsForLoadsAndForTheQuery() {

@@ -62,7 +62,7 @@ private slots:
     void loadsTheSampleQueriesItAndTimesTheQuery() {
         QVERIFY(ui_->click("Load sample data"));
         WAIT_EQUAL(ui_->numRows("recentActivityTable"), numSegments_);
-        QVERIFY(ui_->shows("All is well"));
+        WAIT_FOR(ui_->shows("All is well"));
         QCOMPARE(ui_->column("dataSourceTable", "Name"), QStringList({"orders", "web_requests"}));
 
         ui_->press(Qt::Key_7, Qt::ControlModifier);
@@ -144,6 +144,22 @@ private slots:
         WAIT_EQUAL(ui_->numRows("segmentTable"), numOrders - 2);
         QCOMPARE(ui_->table("segmentTable").numSelected(), 0);
         QVERIFY(ui_->shows("Not here"));
+    }
+
+    void explainsASegmentAndARange() {
+        loadSegments();
+        ui_->clickCell("segmentTable", 0, 0);
+        QVERIFY(ui_->click("Explain this"));
+        WAIT_FOR(ui_->shows("It is where it should be"));
+        QVERIFY(ui_->fill("Segment or datasource", "ordres"));
+        QVERIFY(ui_->shows("Did you mean orders?"));
+        QVERIFY(ui_->fill("Segment or datasource", "orders"));
+        QVERIFY(ui_->fill("When", "2024-02-28 to 2024-03-02"));
+        QVERIFY(ui_->click("Explain it"));
+        WAIT_FOR(ui_->shows("Nothing covers 2024-02-28 to 2024-03-01"));
+        QVERIFY(ui_->shows("2 segments in place"));
+        QVERIFY(ui_->click("Back"));
+        WAIT_FOR(ui_->shows("It is where it should be"));
     }
 
     void loadsFromTheFileDialog() {

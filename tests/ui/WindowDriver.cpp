@@ -63,8 +63,8 @@ bool WindowDriver::shows(const QString& text) const {
 }
 
 bool WindowDriver::click(const QString& text) {
-    auto* button =
-        waitForWidget<QAbstractButton>(*window_, [&](const QAbstractButton& each) { return each.text() == text; });
+    auto* button = waitForWidget<QAbstractButton>(
+        *window_, [&](const QAbstractButton& each) { return each.text() == text || each.accessibleName() == text; });
     if (button) QTest::mouseClick(button, Qt::LeftButton);
     return button != nullptr;
 }

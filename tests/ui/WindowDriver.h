@@ -40,7 +40,8 @@ public:
     /// Whether a visible label holds this text.
     bool shows(const QString& text) const;
 
-    /// These wait for an enabled button with that text, in the open dialog if there is one. False if none comes.
+    /// These wait for an enabled button with that text or name, in the open dialog if there is one. False if none
+    /// comes.
     [[nodiscard]] bool click(const QString& text);
     [[nodiscard]] bool fill(const QString& fieldName, const QString& text);
 

@@ -36,11 +36,13 @@ signals:
     void detailsWanted(const henge::Subject& subject);
     void segmentsWanted(const QString& filter);
     void queryWanted(const QString& text, henge::Name server);
-    void dropWanted(const std::vector<henge::SegmentId>& segments);
+
     /// Only names the wish: nothing changes before the user has seen the plan.
     void actionWanted(const henge::Action& action);
     /// A probe repeats the Coordinator's load order.
     void explanationWanted(const henge::SegmentId& segment, bool isProbe);
+    /// For all the time that its segments span.
+    void rangeExplanationWanted(henge::Name dataSource);
     /// With an empty name, the rules of no particular datasource.
     void rulesWanted(henge::Name dataSource);
     void lossPreviewWanted(const std::vector<henge::Name>& servers);

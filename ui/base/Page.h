@@ -29,6 +29,9 @@ public:
     void poll();
     void takeFocus();
 
+    /// Starts at once whatever work the page would do later or on request, so that a screenshot can wait for it.
+    virtual void catchUp() {}
+
 protected:
     /// Called only once the source has listed its servers. It must end in `showContent` or `showNotice`.
     virtual void refresh(const std::shared_ptr<const ClusterSnapshot>& snapshot) = 0;

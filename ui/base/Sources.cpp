@@ -2,6 +2,7 @@
 
 #include <atomic>
 
+#include "core/operations/Investigation.h"
 #include "ui/base/Wording.h"
 
 namespace henge {
@@ -14,6 +15,21 @@ std::shared_ptr<T> closedOnWorker(std::unique_ptr<T> connection) {
     return {connection.release(), [](T* unwanted) { runOnWorker([unwanted] { delete unwanted; }); }};
 }
 
+Result<DynamicConfig> readCoordination(Connection& connection, const std::stop_token& stop) {
+    Result<DynamicConfig> result;
+    const Result<> outcome = investigate(connection, kBackgroundEvidenceAge, stop, [&](Inquiry& inquiry) {
+        if (const DynamicConfig* config = inquiry.config()) {
+            result = *config;
+        } else {
+            const char* lack =
+                inquiry.coordinator().isEmpty() ? "No Coordinator leads." : "The Coordinator does not tell.";
+            result =
+                failed(ErrorCode::kUnavailable, "{}", inquiry.unknowns().empty() ? lack : inquiry.unknowns().front());
+        }
+    });
+    return outcome.and_then([&] { return result; });
+}
+
 }  // namespace
 
 struct Sources::SampleProgress {
@@ -21,7 +37,11 @@ struct Sources::SampleProgress {
     std::atomic<int> numTotal = 0;
 };
 
-Sources::Sources(SourceOptions options) : options_(std::move(options)) { startTimer(kSecond); }
+Sources::Sources(SourceOptions options)
+    : options_(std::move(options)), coordination_(readCoordination, [this] { emit coordinationRead(); }) {
+    connect(this, &Sources::switched, this, [this] { coordination_.forget(); });
+    startTimer(kSecond);
+}
 
 void Sources::show(bool isEmbedded) {
     if (std::exchange(isEmbeddedShown_, isEmbedded) != isEmbedded) emit switched();
@@ -73,6 +93,20 @@ std::shared_ptr<const ClusterSnapshot> Sources::snapshot() const {
     static const auto nothing = std::make_shared<const ClusterSnapshot>();
     const auto current = connection();
     return current ? current->snapshot() : nothing;
+}
+
+const DynamicConfig* Sources::coordination() const {
+    const auto& latest = coordination_.latest();
+    return latest && *latest ? &**latest : nullptr;
+}
+
+std::string Sources::coordinationProblem() const {
+    const auto& latest = coordination_.latest();
+    return latest && !*latest ? latest->error().message : std::string();
+}
+
+void Sources::pollCoordination() {
+    if (!isEmbeddedShown_ && snapshot()->serverList.hasData()) coordination_.poll(cluster_);
 }
 
 void Sources::loadFiles(std::vector<Path> paths) {

@@ -4,9 +4,10 @@
 #include <deque>
 
 #include "core/demo/SampleData.h"
+#include "core/model/Coordination.h"
 #include "core/operations/ClusterConnection.h"
 #include "core/operations/EmbeddedConnection.h"
-#include "ui/base/Job.h"
+#include "ui/base/Watch.h"
 
 namespace henge {
 
@@ -47,6 +48,14 @@ public:
     /// Never null: with no connection, every part of it is loading.
     std::shared_ptr<const ClusterSnapshot> snapshot() const;
 
+    /// The shown cluster's dynamic config, at most half a minute old. Null while it is unknown.
+    const DynamicConfig* coordination() const;
+    bool isDraining(Name server) const { return coordination() && coordination()->decommissioning.contains(server); }
+    /// Why it is unknown; empty while the first read is under way.
+    std::string coordinationProblem() const;
+    /// Keeps it up to date.
+    void pollCoordination();
+
     /// Both show the embedded node, and wait for it to open.
     void loadFiles(std::vector<Path> paths);
     void loadSample();
@@ -61,6 +70,7 @@ public:
 signals:
     /// Another connection is on show, or none.
     void switched();
+    void coordinationRead();
     void faultOccurred(const QString& problem);
 
 protected:
@@ -82,6 +92,7 @@ private:
     bool isSampleWaiting_ = false;
     std::shared_ptr<SampleProgress> sampleProgress_;
     std::deque<MemorySample> memoryHistory_;
+    Watch<DynamicConfig> coordination_;
     Job openJob_;
     Job sampleJob_;
 };

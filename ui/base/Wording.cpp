@@ -5,6 +5,12 @@
 
 namespace henge {
 
+namespace {
+
+constexpr QChar kZeroWidthSpace(0x200B);
+
+}  // namespace
+
 QString plainToolTip(const QString& text) {
     if (text.isEmpty()) return {};
     // Qt wraps rich text narrowly, which suits only long text.
@@ -17,20 +23,21 @@ QString plainCaption(const QString& text) {
     return QString(text.size() > 48 ? text.left(47) + "…" : text).replace('&', "&&");
 }
 
-QString breakable(const QString& text) {
-    constexpr QChar kZeroWidthSpace(0x200B);
+QString breakable(const QString& text, int maxUnbroken) {
     QString result;
     int numUnbroken = 0;
     for (const QChar letter : text) {
         result += letter;
         numUnbroken = letter.isSpace() ? 0 : numUnbroken + 1;
-        if (letter == '_' || letter == '/' || (numUnbroken >= 26 && !letter.isHighSurrogate())) {
+        if (letter == '_' || letter == '/' || (numUnbroken >= maxUnbroken && !letter.isHighSurrogate())) {
             result += kZeroWidthSpace;
             numUnbroken = 0;
         }
     }
     return result;
 }
+
+QString unbroken(QString text) { return text.remove(kZeroWidthSpace); }
 
 QString sentence(std::string_view text) {
     return text.empty() || text.ends_with('.') || text.ends_with('?') ? toQt(text) : toQt(text) + '.';

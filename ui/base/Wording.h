@@ -16,7 +16,10 @@ QString plainToolTip(const QString& text);
 QString plainCaption(const QString& text);
 
 /// Lets a wrapping label break a long id or path.
-QString breakable(const QString& text);
+QString breakable(const QString& text, int maxUnbroken = 26);
+
+/// Undoes `breakable`.
+QString unbroken(QString text);
 
 /// Ends with a full stop, so that another sentence can follow.
 QString sentence(std::string_view text);

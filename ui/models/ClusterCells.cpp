@@ -17,7 +17,15 @@ Cell segmentStateCell(SegmentState state) {
             .tone = kTones[static_cast<size_t>(state)]};
 }
 
-Cell serverStateCell(const ServerState& server) {
+Cell serverStateCell(const ServerState& server, bool isDraining) {
+    if (isDraining && server.role == ServerRole::kHistorical) {
+        const Cell own = serverStateCell(server);
+        if (own.tone != Tone::kGood)
+            return {.text = "Draining, " + own.text.toLower(), .toolTip = own.toolTip, .tone = own.tone};
+        return {.text = "Draining",
+                .toolTip = "The Coordinator gives it nothing new, and moves its segments to the rest of its tier.",
+                .tone = Tone::kBusy};
+    }
     if (!server.unreachableBecause.empty())
         return {.text = "Unreachable", .toolTip = sentence(server.unreachableBecause), .tone = Tone::kWarning};
     if (server.role != ServerRole::kHistorical || server.inventory.state == Freshness::State::kLive)

@@ -10,7 +10,7 @@ namespace henge {
 // How the cluster's things read, wherever they show.
 
 Cell segmentStateCell(SegmentState state);
-Cell serverStateCell(const ServerState& server);
+Cell serverStateCell(const ServerState& server, bool isDraining = false);
 Cell queueStageCell(const QueueEntry& entry);
 
 /// "orders · 2024-01-31 · #2": what tells neighbours apart, which an id cut in the middle would hide.

@@ -1,5 +1,7 @@
 #include "ui/overview/OverviewPage.h"
 
+#include <QMenu>
+
 #include "core/base/Numbers.h"
 #include "core/base/Units.h"
 #include "ui/base/Commands.h"
@@ -69,6 +71,24 @@ OverviewPage::OverviewPage(const PageContext& context)
         if (const Line* line = dataSources_->selectedItem())
             emit commands().segmentsWanted(toQt(line -> name.str()) + '_');
     });
+    dataSources_->setContextMenuPolicy(Qt::CustomContextMenu);
+    connect(dataSources_, &QWidget::customContextMenuRequested, this, &OverviewPage::showDataSourceMenu);
+}
+
+void OverviewPage::showDataSourceMenu(const QPoint& position) {
+    const Line* line = dataSources_->selectedItem();
+    if (!line) return;
+    const Name name = line->name;
+    auto* menu = new QMenu(this);
+    menu->setAttribute(Qt::WA_DeleteOnClose);
+    menu->addAction("Explain", this, [this, name] { emit commands().rangeExplanationWanted(name); });
+    menu->addAction("Show its segments", this,
+                    [this, name] { emit commands().segmentsWanted(toQt(name.str()) + '_'); });
+    if (!sources().isEmbeddedShown()) {
+        menu->addAction("Show its rules", this, [this, name] { emit commands().rulesWanted(name); });
+        menu->addAction("Mark by interval…", this, [this, name] { emit commands().actionWanted(MarkSegments{name}); });
+    }
+    menu->popup(dataSources_->viewport()->mapToGlobal(position));
 }
 
 void OverviewPage::refresh(const std::shared_ptr<const ClusterSnapshot>& snapshot) {
@@ -78,14 +98,21 @@ void OverviewPage::refresh(const std::shared_ptr<const ClusterSnapshot>& snapsho
     summary_->setVisible(!isUnused);
     showContent();
     if (isUnused) return;
-    health_->showHealthOf(*snapshot);
+    doctor_.poll(sources().connection());
     refreshFigures(*snapshot);
     refreshDataSources(*snapshot);
     refreshVolume(snapshot);
     activity_->setItems(snapshot->activity);
 }
 
+void OverviewPage::catchUp() {
+    doctor_.hurry();
+    refreshSoon();
+}
+
 void OverviewPage::forgetSource() {
+    doctor_.forget();
+    health_->showCheckup(std::nullopt);
     volumeJob_.cancel();
     volumeRevision_.reset();
     volume_->setData({});

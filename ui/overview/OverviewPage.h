@@ -3,6 +3,7 @@
 #include "ui/base/Page.h"
 #include "ui/charts/Chart.h"
 #include "ui/overview/HealthCard.h"
+#include "ui/widgets/Card.h"
 #include "ui/widgets/ListTable.h"
 
 namespace henge {
@@ -10,6 +11,8 @@ namespace henge {
 class OverviewPage final : public Page {
 public:
     explicit OverviewPage(const PageContext& context);
+
+    void catchUp() override;
 
     struct DataSourceLine : DataSourceSummary {
         int64_t numBytesOfAll = 0;
@@ -19,6 +22,7 @@ public:
 private:
     void refresh(const std::shared_ptr<const ClusterSnapshot>& snapshot) override;
     void forgetSource() override;
+    void showDataSourceMenu(const QPoint& position);
     void refreshVolume(const std::shared_ptr<const ClusterSnapshot>& snapshot);
     void refreshFigures(const ClusterSnapshot& snapshot);
     void refreshDataSources(const ClusterSnapshot& snapshot);
@@ -36,6 +40,7 @@ private:
     Card* volumeCard_ = new Card("Data by time", volume_);
     std::optional<uint64_t> volumeRevision_;
     Job volumeJob_;
+    Watch<Checkup> doctor_{takeCheckup, [this] { health_->showCheckup(doctor_.latest()); }};
 };
 
 }  // namespace henge

@@ -21,6 +21,7 @@ public:
 
     /// Runs what the editor holds, if there is anything to ask.
     void run();
+    void catchUp() override { run(); }
 
 private:
     struct Request {

@@ -7,6 +7,7 @@
 #include "core/base/Units.h"
 #include "ui/base/Commands.h"
 #include "ui/base/Sources.h"
+#include "ui/base/SubjectMenu.h"
 #include "ui/base/Wording.h"
 #include "ui/segments/SegmentRows.h"
 #include "ui/widgets/Card.h"
@@ -18,14 +19,21 @@ SegmentsPage::SegmentsPage(const PageContext& context)
     : Page(context, "segments", "Segments", "The segments"),
       filter_(new QLineEdit),
       count_(makeLabel({}, "muted")),
-      readOnly_(makeLabel("Read-only: Henge only observes a cluster", "muted")),
+      explain_(makeButton("Explain it", "explain")),
       drop_(makeButton("Drop…", "drop")),
       table_(new DataTable("segmentTable", SegmentRows::columns())) {
     auto* menu = new QMenu(this);
     menu->addActions({commands().loadFiles, commands().loadFolder, commands().loadSample});
     load_ = makeMenuButton("Load", "plus", menu);
     drop_->setToolTip("Drop the selected segments from the embedded node (Delete)");
-    for (QWidget* tool : std::initializer_list<QWidget*>{readOnly_, drop_, load_}) tools().addWidget(tool);
+    explain_->setToolTip("Why the selected segment is, or is not, where it should be (Enter)");
+    auto* changes = new QMenu(this);
+    connect(changes, &QMenu::aboutToShow, this, [this, changes, context] {
+        changes->clear();
+        addSegmentChanges(*changes, context, selectedIds());
+    });
+    change_ = makeMenuButton("Change", {}, changes);
+    for (QWidget* tool : {explain_, change_, drop_, load_}) tools().addWidget(tool);
 
     filter_->setAccessibleName("Filter");
     filter_->setPlaceholderText("Filter by id, date, state or server (Ctrl+F)");
@@ -48,6 +56,8 @@ SegmentsPage::SegmentsPage(const PageContext& context)
     });
     connect(table_, &DataTable::subjectChosen, &commands(), &Commands::detailsWanted);
     connect(table_, &DataTable::selectionRenewed, this, &SegmentsPage::refreshCount);
+    connect(explain_, &QPushButton::clicked, this, &SegmentsPage::explainSelected);
+    connect(table_, &DataTable::activated, this, &SegmentsPage::explainSelected);
     connect(drop_, &QPushButton::clicked, this, &SegmentsPage::dropSelected);
     connect(&commands(), &Commands::segmentsWanted, this, [this](const QString& filter) {
         filter_->setText(filter);
@@ -68,7 +78,7 @@ void SegmentsPage::refresh(const std::shared_ptr<const ClusterSnapshot>& snapsho
         showNotice(emptyNotice(*snapshot));
         return;
     }
-    readOnly_->setVisible(!sources().isEmbeddedShown());
+    change_->setVisible(!sources().isEmbeddedShown());
     load_->setVisible(sources().isEmbeddedShown());
     drop_->setVisible(sources().isEmbeddedShown());
     showContent();
@@ -106,17 +116,25 @@ void SegmentsPage::refreshCount() {
     if (table_->rows().rowCount() < numAll) text.prepend(toQt(formatCount(table_->rows().rowCount())) + " of ");
     if (numSelected > 0) text += ", " + toQt(formatCount(numSelected)) + " selected";
     count_->setText(rows ? text : QString());
+    explain_->setEnabled(numSelected == 1);
     drop_->setEnabled(numSelected > 0);
     table_->setPlaceholder(rows ? "No segment matches every word of the filter. Try fewer words, or clear it."
                                 : "Listing the segments…");
 }
 
-void SegmentsPage::dropSelected() {
-    if (!sources().embedded() || table_->numSelected() == 0) return;
-    const auto& rows = static_cast<const SegmentRows&>(*table_->rows().shownRows());
+std::vector<SegmentId> SegmentsPage::selectedIds() const {
     std::vector<SegmentId> ids;
-    for (const int row : table_->selectedSourceRows()) ids.push_back(rows.at(row).id);
-    emit commands().dropWanted(ids);
+    for (const int row : table_->selectedSourceRows())
+        ids.push_back(static_cast<const SegmentRows&>(*table_->rows().shownRows()).at(row).id);
+    return ids;
+}
+
+void SegmentsPage::explainSelected() {
+    if (table_->numSelected() == 1) emit commands().explanationWanted(selectedIds().front(), false);
+}
+
+void SegmentsPage::dropSelected() {
+    if (table_->numSelected() > 0) emit commands().actionWanted(DropSegments{selectedIds()});
 }
 
 }  // namespace henge

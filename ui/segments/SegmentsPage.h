@@ -18,11 +18,14 @@ private:
     void forgetSource() override;
     Notice emptyNotice(const ClusterSnapshot& snapshot) const;
     void refreshCount();
+    std::vector<SegmentId> selectedIds() const;
+    void explainSelected();
     void dropSelected();
 
     QLineEdit* filter_;
     QLabel* count_;
-    QLabel* readOnly_;
+    QPushButton* explain_;
+    QPushButton* change_;
     QPushButton* load_;
     QPushButton* drop_;
     DataTable* table_;

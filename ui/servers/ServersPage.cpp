@@ -2,6 +2,7 @@
 
 #include <set>
 
+#include "core/base/Text.h"
 #include "core/base/Units.h"
 #include "ui/base/Commands.h"
 #include "ui/base/Sources.h"
@@ -36,7 +37,7 @@ ListTable<Line>* makeServerTable() {
                [](const Line& line) {
                    return textCell(std::string(roleName(line.role)) + (line.isLeader ? " (leader)" : ""));
                }},
-              {"State", kText, [](const Line& line) { return serverStateCell(line); }},
+              {"State", kText, [](const Line& line) { return serverStateCell(line, line.isDraining); }},
               {"Tier", kText, [](const Line& line) { return textCell(line.tier.str()); }},
               {"Segments", kNumber,
                [](const Line& line) { return holdingCell(line, countCell(line.served.numSegments)); }},
@@ -51,11 +52,34 @@ ListTable<Line>* makeServerTable() {
 }  // namespace
 
 ServersPage::ServersPage(const PageContext& context)
-    : Page(context, "servers", "Servers", "The servers"), table_(makeServerTable()) {
+    : Page(context, "servers", "Servers", "The servers"), coordination_(new QFrame), table_(makeServerTable()) {
     setMainWidget(table_);
     table_->setSpareColumns({"Size", "Tier", "Queue", "Segments", "Fill"});
     content().addLayout(makeEvenRow({historicals_, copies_, fullest_, others_}));
+    QHBoxLayout* row = makeRow(10);
+    row->setContentsMargins(14, 8, 10, 8);
+    row->addWidget(coordinationIcon_);
+    row->addWidget(coordinationText_, 1);
+    row->addWidget(pause_);
+    coordination_->setObjectName("card");
+    coordination_->setLayout(row);
+    content().addWidget(coordination_);
     content().addWidget(new Card({}, table_), 1);
+    for (QWidget* tool : {preview_, drain_, cancelDrain_}) tools().addWidget(tool);
+    preview_->setToolTip("What would happen if the selected Historicals were lost");
+    drain_->setToolTip("Move all segments off the selected Historicals");
+
+    connect(preview_, &QPushButton::clicked, this, [this] { emit commands().lossPreviewWanted(chosen().all); });
+    connect(drain_, &QPushButton::clicked, this,
+            [this] { emit commands().actionWanted(DrainServers{chosen().toDrain}); });
+    connect(cancelDrain_, &QPushButton::clicked, this,
+            [this] { emit commands().actionWanted(DrainServers{chosen().draining, true}); });
+    connect(pause_, &QPushButton::clicked, this, [this] {
+        const DynamicConfig* config = sources().coordination();
+        if (config) emit commands().actionWanted(PauseCoordination{!config -> isPaused});
+    });
+    connect(&sources(), &Sources::coordinationRead, this, [this] { refreshSoon(); });
+    connect(table_, &DataTable::selectionRenewed, this, &ServersPage::refreshTools);
     connect(table_, &DataTable::subjectChosen, &commands(), &Commands::detailsWanted);
 }
 
@@ -72,11 +96,49 @@ void ServersPage::refresh(const std::shared_ptr<const ClusterSnapshot>& snapshot
     std::vector<Line> lines;
     lines.reserve(snapshot->servers.size());
     for (const ServerState& server : snapshot->servers) {
-        lines.push_back({server, snapshot->loadQueues.hasData() ? std::optional(queues[server.name]) : std::nullopt});
+        lines.push_back({server, snapshot->loadQueues.hasData() ? std::optional(queues[server.name]) : std::nullopt,
+                         sources().isDraining(server.name)});
     }
     table_->setItems(std::move(lines));
     refreshFigures(*snapshot);
+    refreshCoordination();
+    refreshTools();
     showContent();
+}
+
+void ServersPage::refreshCoordination() {
+    coordination_->setVisible(!sources().isEmbeddedShown());
+    const DynamicConfig* config = sources().coordination();
+    pause_->setVisible(config != nullptr);
+    if (!config) {
+        const std::string problem = sources().coordinationProblem();
+        coordinationIcon_->setIcon(toneIcon(Tone::kMuted));
+        coordinationText_->setText(problem.empty()
+                                       ? "Asking the Coordinator about pauses and drains…"
+                                       : "Pauses and drains are unknown. " + sentence(shortened(problem, 300)));
+        return;
+    }
+    coordinationIcon_->setIcon(config->isPaused ? themedIcon("pause", ColorRole::kWarning) : themedIcon("run"));
+    coordinationText_->setText(config->isPaused ? "Coordination is paused: no segment is assigned, dropped or moved."
+                                                : "Coordination is not paused.");
+    pause_->setText(config->isPaused ? "Resume…" : "Pause…");
+}
+
+ChosenHistoricals ServersPage::chosen() const {
+    std::vector<Name> names;
+    for (const Subject& subject : table_->selectedSubjects()) names.push_back(std::get<ServerRef>(subject).name);
+    return {sources(), names};
+}
+
+void ServersPage::refreshTools() {
+    const ChosenHistoricals servers = chosen();
+    const bool isCluster = !sources().isEmbeddedShown();
+    const bool offersCancel = sources().coordination() && !servers.draining.empty();
+    preview_->setVisible(isCluster);
+    preview_->setEnabled(!servers.all.empty());
+    drain_->setVisible(isCluster && (!offersCancel || !servers.toDrain.empty()));
+    drain_->setEnabled(!servers.toDrain.empty());
+    cancelDrain_->setVisible(offersCancel);
 }
 
 void ServersPage::refreshFigures(const ClusterSnapshot& snapshot) {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "ui/base/Page.h"
+#include "ui/base/SubjectMenu.h"
 #include "ui/models/ClusterCells.h"
 #include "ui/widgets/Card.h"
 #include "ui/widgets/ListTable.h"
@@ -14,12 +15,23 @@ public:
     struct ServerLine : ServerState {
         /// Unset if the queues could not be read.
         std::optional<QueueCounts> queue;
+        bool isDraining = false;
     };
 
 private:
     void refresh(const std::shared_ptr<const ClusterSnapshot>& snapshot) override;
     void refreshFigures(const ClusterSnapshot& snapshot);
+    void refreshCoordination();
+    void refreshTools();
+    ChosenHistoricals chosen() const;
 
+    QPushButton* preview_ = makeButton("Preview loss");
+    QPushButton* drain_ = makeButton("Drain…");
+    QPushButton* cancelDrain_ = makeButton("Cancel drain…");
+    QWidget* coordination_;
+    IconView* coordinationIcon_ = new IconView(18);
+    QLabel* coordinationText_ = makeParagraph();
+    QPushButton* pause_ = makeButton({}, {}, "chip");
     Figure* historicals_ = new Figure("Historicals");
     Figure* copies_ = new Figure("Copies");
     Figure* fullest_ = new Figure("Fullest");

@@ -5,7 +5,9 @@
 #include <QPainter>
 #include <QScrollArea>
 
+#include <QClipboard>
 #include <QComboBox>
+#include <QGuiApplication>
 #include <QMenu>
 #include <QStyledItemDelegate>
 #include "ui/base/Wording.h"
@@ -40,6 +42,25 @@ QLabel* makeParagraph(const QString& text, const char* kind) {
     // Or its longest word would set the window's least width.
     label->setMinimumWidth(40);
     return label;
+}
+
+QLabel* makeProse(const QString& text, const char* kind) {
+    QLabel* label = makeParagraph(breakable(text), kind);
+    label->setTextInteractionFlags(Qt::TextSelectableByMouse);
+    label->setContextMenuPolicy(Qt::ActionsContextMenu);
+    QAction* copy = label->addAction("Copy", QKeySequence::Copy, label, [label] {
+        QGuiApplication::clipboard()->setText(
+            unbroken(label->hasSelectedText() ? label->selectedText() : label->text()));
+    });
+    copy->setShortcutContext(Qt::WidgetShortcut);
+    return label;
+}
+
+QWidget* makeDivider() {
+    auto* line = new QFrame;
+    line->setObjectName("divider");
+    line->setFixedHeight(1);
+    return line;
 }
 
 QPushButton* makeButton(const QString& text, const QString& iconName, const char* kind) {

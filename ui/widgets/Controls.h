@@ -17,6 +17,9 @@ inline constexpr int kGap = 12;
 
 QLabel* makeLabel(const QString& text = {}, const char* kind = "");
 QLabel* makeParagraph(const QString& text = {}, const char* kind = "");
+/// A paragraph that can be selected, and is copied without the marks of `breakable`.
+QLabel* makeProse(const QString& text = {}, const char* kind = "");
+QWidget* makeDivider();
 QPushButton* makeButton(const QString& text, const QString& iconName = {}, const char* kind = "");
 
 /// Follows the action's text, icon and state.

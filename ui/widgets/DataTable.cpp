@@ -99,6 +99,12 @@ int DataTable::numSelected() const {
     return count;
 }
 
+std::vector<Subject> DataTable::selectedSubjects() const {
+    std::vector<Subject> subjects;
+    for (const int row : selectedSourceRows()) subjects.push_back(model_->shownRows()->subject(row));
+    return subjects;
+}
+
 void DataTable::restorePlace(const std::vector<int>& movedTo) {
     const auto placeOf = [&](int row) { return row >= 0 && row < std::ssize(movedTo) ? movedTo[row] : -1; };
     // Qt takes quadratic time over scattered runs, which sorting a huge selection can leave.

@@ -30,6 +30,7 @@ public:
     /// Positions in `rows().shownRows()`, from the top down.
     std::vector<int> selectedSourceRows() const;
     int numSelected() const;
+    std::vector<Subject> selectedSubjects() const;
 
 signals:
     /// The user clicked a row or a link, or moved to a row.

@@ -2,13 +2,16 @@
 
 #include <QClipboard>
 #include <QGuiApplication>
+#include <QMenu>
 
 #include "core/base/Units.h"
 #include "ui/base/Commands.h"
 #include "ui/base/Sources.h"
+#include "ui/base/SubjectMenu.h"
 #include "ui/base/Wording.h"
 #include "ui/models/ClusterCells.h"
 #include "ui/widgets/Controls.h"
+#include "ui/widgets/FlowLayout.h"
 
 namespace henge {
 
@@ -81,14 +84,14 @@ void addHoldings(std::vector<Fact>& facts, const ClusterSnapshot& snapshot, cons
                          toQt(formatBytes(holding.numBytes) + " in " + countOf(holding.numSegments, "segment"))});
 }
 
-std::vector<Fact> factsOf(const ClusterSnapshot& snapshot, const ServerRef& wanted) {
+std::vector<Fact> factsOf(const ClusterSnapshot& snapshot, const ServerRef& wanted, bool isDraining) {
     std::vector<Fact> facts{{kTitle, toQt(wanted.name.str())}};
     const ServerState* server = findServer(snapshot, wanted);
     if (!server) {
         addState(facts, {.text = "Gone", .toolTip = "It no longer announces itself.", .tone = Tone::kWarning});
         return facts;
     }
-    addState(facts, serverStateCell(*server));
+    addState(facts, serverStateCell(*server, isDraining));
     facts.insert(facts.end(), {{kHeading, "Server"},
                                {kPair, "Role", toQt(roleName(server->role)) + (server->isLeader ? " (leader)" : "")}});
     if (!server->tier.isEmpty())
@@ -105,7 +108,7 @@ std::vector<Fact> factsOf(const ClusterSnapshot& snapshot, const ServerRef& want
 }  // namespace
 
 DetailsPanel::DetailsPanel(const PageContext& context)
-    : context_(context), kind_(makeLabel({}, "muted")), lines_(makeColumn(6)) {
+    : context_(context), kind_(makeLabel({}, "muted")), lines_(makeColumn(6)), changes_(new QMenu(this)) {
     setObjectName("details");
     setMinimumWidth(fontMetrics().height() * 18);
     QPushButton* close = makeButton({}, "close", "quiet");
@@ -123,6 +126,8 @@ DetailsPanel::DetailsPanel(const PageContext& context)
     setLayout(column);
     hide();
     connect(close, &QPushButton::clicked, this, [this] { showSubject({}); });
+    connect(&context_.sources, &Sources::coordinationRead, this, &DetailsPanel::refresh);
+    connect(changes_, &QMenu::aboutToShow, this, &DetailsPanel::fillChanges);
 }
 
 void DetailsPanel::showSubject(const Subject& subject) {
@@ -141,14 +146,19 @@ void DetailsPanel::refresh() {
     revision_ = snapshot->revision;
     if (std::holds_alternative<std::monostate>(subject_)) return;
     const auto* segment = std::get_if<SegmentId>(&subject_);
+    const auto* server = std::get_if<ServerRef>(&subject_);
     std::vector<Fact> facts =
-        segment ? factsOf(*snapshot, *segment) : factsOf(*snapshot, std::get<ServerRef>(subject_));
+        segment ? factsOf(*snapshot, *segment) : factsOf(*snapshot, *server, context_.sources.isDraining(server->name));
     if (facts == shown_) return;
     shown_ = std::move(facts);
     kind_->setText(segment ? "Segment" : "Server");
     clearLayout(*lines_);
-    for (const Fact& fact : shown_) addFact(fact);
-    addActions();
+    // The buttons follow the state, so that they need no scrolling.
+    const auto firstHeading = std::ranges::find(shown_, kHeading, &Fact::kind);
+    for (auto fact = shown_.begin(); fact != shown_.end(); ++fact) {
+        if (fact == firstHeading) addActions();
+        addFact(*fact);
+    }
     lines_->addStretch();
 }
 
@@ -160,7 +170,7 @@ void DetailsPanel::addFact(const Fact& fact) {
         row->addWidget(new IconView(17, toneIcon(fact.tone)));
         row->addWidget(makeLabel(fact.text, "strong"), 1);
     } else if (fact.kind == kNote) {
-        row->addWidget(makeParagraph(breakable(fact.text), "muted"));
+        row->addWidget(makeProse(fact.text, "muted"));
     } else if (fact.kind == kHeading) {
         lines_->addSpacing(kGap);
         if (fact.text != kind_->text()) row->addWidget(makeLabel(fact.text, "strong"));
@@ -181,24 +191,36 @@ void DetailsPanel::addFact(const Fact& fact) {
 }
 
 void DetailsPanel::addActions() {
-    QHBoxLayout* row = makeRow();
-    const auto addButton = [&](const QString& text, const QString& iconName, auto action) {
-        QPushButton* button = makeButton(text, iconName);
+    auto* row = new FlowLayout;
+    lines_->addSpacing(4);
+    lines_->addLayout(row);
+    const auto addButton = [&](const QString& text, const QString& iconName, const char* kind, auto action) {
+        QPushButton* button = makeButton(text, iconName, kind);
         connect(button, &QPushButton::clicked, this, action);
         row->addWidget(button);
     };
+    Commands* commands = &context_.commands;
     const auto snapshot = context_.sources.snapshot();
     if (const auto* segment = std::get_if<SegmentId>(&subject_)) {
-        addButton("Copy id", "copy", [id = *segment] { QGuiApplication::clipboard()->setText(toQt(id.str())); });
+        addButton("Explain this", "explain", "primary",
+                  [commands, id = *segment] { emit commands->explanationWanted(id, false); });
+        addButton("Copy id", "copy", "", [id = *segment] { QGuiApplication::clipboard()->setText(toQt(id.str())); });
         if (context_.sources.embedded() && snapshot->segments.find(*segment))
-            addButton("Drop it…", "drop", [this, id = *segment] { emit context_.commands.dropWanted({id}); });
+            addButton("Drop it…", "drop", "",
+                      [commands, id = *segment] { emit commands->actionWanted(DropSegments{{id}}); });
     } else if (const Name name = std::get<ServerRef>(subject_).name; snapshot->findHistorical(name)) {
-        addButton("Show its segments", "segments",
-                  [this, name] { emit context_.commands.segmentsWanted(toQt(name.str())); });
+        addButton("Show its segments", "segments", "",
+                  [commands, name] { emit commands->segmentsWanted(toQt(name.str())); });
+    } else {
+        return;
     }
-    row->addStretch();
-    lines_->addSpacing(kGap);
-    lines_->addLayout(row);
+    if (!context_.sources.isEmbeddedShown()) row->addWidget(makeMenuButton("More", {}, changes_));
+}
+
+void DetailsPanel::fillChanges() {
+    changes_->clear();
+    if (const auto* segment = std::get_if<SegmentId>(&subject_)) addSegmentChanges(*changes_, context_, {*segment});
+    if (const auto* server = std::get_if<ServerRef>(&subject_)) addServerChanges(*changes_, context_, {server->name});
 }
 
 }  // namespace henge

@@ -6,6 +6,8 @@
 #include "ui/base/Subject.h"
 #include "ui/models/Cell.h"
 
+class QMenu;
+
 namespace henge {
 
 class ElidedLabel;
@@ -34,10 +36,12 @@ private:
     void refresh();
     void addFact(const Fact& fact);
     void addActions();
+    void fillChanges();
 
     PageContext context_;
     QLabel* kind_;
     QVBoxLayout* lines_;
+    QMenu* changes_;
     Subject subject_;
     std::vector<Fact> shown_;
     uint64_t revision_ = 0;

@@ -16,10 +16,9 @@ namespace {
 class ConnectDialog final : public FormDialog {
 public:
     ConnectDialog(Sources& sources, QWidget* parent)
-        : FormDialog(
-              "Connect to a cluster",
-              "Henge finds Druid's servers through ZooKeeper. It only observes, and changes nothing in the cluster.",
-              "Connect", parent),
+        : FormDialog("Connect to a cluster",
+                     "Henge finds Druid's servers through ZooKeeper. It changes nothing until you allow it.", "Connect",
+                     parent),
           sources_(sources),
           address_(addField("ZooKeeper address", QSettings().value("zooKeeper").toString(),
                             "zk1.example.com:2181,zk2.example.com:2181")),

@@ -7,9 +7,13 @@
 #include <QSplitter>
 #include <QStackedWidget>
 
+#include <QComboBox>
+#include <QMenu>
 #include <QScreen>
 #include "ui/actions/ActionCenter.h"
+#include "ui/base/SubjectMenu.h"
 #include "ui/caches/CachesPage.h"
+#include "ui/explain/ExplainPage.h"
 #include "ui/latency/LatencyPage.h"
 #include "ui/overview/OverviewPage.h"
 #include "ui/query/QueryPage.h"
@@ -17,6 +21,7 @@
 #include "ui/rules/RulesPage.h"
 #include "ui/segments/SegmentsPage.h"
 #include "ui/servers/ServersPage.h"
+#include "ui/widgets/DataTable.h"
 #include "ui/window/BannerStack.h"
 #include "ui/window/DetailsPanel.h"
 #include "ui/window/Dialogs.h"
@@ -40,14 +45,15 @@ std::vector<Path> localPathsOf(const QMimeData& data) {
 }  // namespace
 
 QStringList MainWindow::pageNames() {
-    return {"overview", "servers", "segments", "queues", "caches", "latency", "query", "rules"};
+    return {"overview", "servers", "segments", "queues", "caches", "latency", "query", "rules", "explain"};
 }
 
 MainWindow::MainWindow(SourceOptions options) : sources_(std::move(options)), pages_(new QStackedWidget) {
     const PageContext context{sources_, commands_};
+    explain_ = new ExplainPage(context);
     const std::vector<Page*> pages{new OverviewPage(context), new ServersPage(context), new SegmentsPage(context),
                                    new QueuesPage(context),   new CachesPage(context),  new LatencyPage(context),
-                                   new QueryPage(context),    new RulesPage(context)};
+                                   new QueryPage(context),    new RulesPage(context),   explain_};
     for (Page* page : pages) pages_->addWidget(page);
 
     QAction* darkTheme = commands_.add("Dark theme");
@@ -120,8 +126,9 @@ void MainWindow::connectCommands() {
 
     connect(&commands_, &Commands::pageWanted, this, &MainWindow::showPage);
     connect(&commands_, &Commands::detailsWanted, details_, &DetailsPanel::showSubject);
-    connect(&commands_, &Commands::dropWanted, this,
-            [this](const std::vector<SegmentId>& segments) { askToDrop(sources_, segments, this); });
+    connect(&commands_, &Commands::actionWanted, this, [this](const Action& action) {
+        if (const auto* drop = std::get_if<DropSegments>(&action)) askToDrop(sources_, drop->segments, this);
+    });
     connect(&sources_, &Sources::switched, details_, [this] {
         details_->showSubject({});
         poll();
@@ -137,10 +144,16 @@ void MainWindow::showPage(const QString& name) {
     poll();
 }
 
+void MainWindow::explain(const TypedQuestion& question) {
+    explain_->askWhenReady(question);
+    showPage(explain_->objectName());
+}
+
 Page& MainWindow::currentPage() const { return *static_cast<Page*>(pages_->currentWidget()); }
 
 void MainWindow::poll() {
     setWindowTitle(sources_.title() + " – Henge");
+    sources_.pollCoordination();
     currentPage().poll();
     banners_->poll(currentPage().objectName());
     details_->poll();
@@ -155,6 +168,7 @@ void MainWindow::keepLayoutInSettings() {
     const QSettings settings;
     resize(size().boundedTo(screen()->availableSize() * 0.95));
     restoreGeometry(settings.value("geometry").toByteArray());
+    explain_->findChild<QComboBox*>("timeZone")->setEditText(settings.value("timeZone", "UTC").toString());
     for (QSplitter* splitter : findChildren<QSplitter*>())
         splitter->restoreState(settings.value(splitter->objectName()).toByteArray());
 }
@@ -163,8 +177,23 @@ void MainWindow::closeEvent(QCloseEvent*) {
     if (!keepsLayout_) return;
     QSettings settings;
     settings.setValue("geometry", saveGeometry());
+    settings.setValue("timeZone", explain_->findChild<QComboBox*>("timeZone")->currentText());
     for (const QSplitter* splitter : centralWidget()->findChildren<QSplitter*>())
         settings.setValue(splitter->objectName(), splitter->saveState());
+}
+
+void MainWindow::contextMenuEvent(QContextMenuEvent* event) {
+    QWidget* target = event->reason() == QContextMenuEvent::Mouse ? childAt(event->pos()) : focusWidget();
+    while (target && !qobject_cast<DataTable*>(target)) target = target->parentWidget();
+    if (!target) return;
+    auto* menu = new QMenu(this);
+    menu->setAttribute(Qt::WA_DeleteOnClose);
+    addSubjectEntries(*menu, {sources_, commands_}, static_cast<DataTable*>(target)->selectedSubjects());
+    if (menu->isEmpty()) {
+        delete menu;
+    } else {
+        menu->popup(event->globalPos());
+    }
 }
 
 void MainWindow::dragEnterEvent(QDragEnterEvent* event) {

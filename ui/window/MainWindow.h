@@ -13,9 +13,11 @@ namespace henge {
 class ActionCenter;
 class BannerStack;
 class DetailsPanel;
+class ExplainPage;
 class Page;
 class Sidebar;
 class StatusLine;
+struct TypedQuestion;
 
 /// Hosts the pages, and wires the commands to what carries them out.
 class MainWindow final : public QMainWindow {
@@ -29,18 +31,23 @@ public:
     static QStringList pageNames();
 
     Sources& sources() { return sources_; }
+    Commands& commands() { return commands_; }
     void showPage(const QString& name);
     Page& currentPage() const;
+    /// Goes to the Explain page, which answers once the source has been read.
+    void explain(const TypedQuestion& question);
 
     /// Brings all that is visible up to date. A timer calls it ten times a second.
     void poll();
 
-    /// Takes the geometry and the splitters from the settings, and saves them there on closing.
+    /// Takes the geometry, the splitters and the time zone from the settings, and saves them there on closing.
     void keepLayoutInSettings();
 
 protected:
     void timerEvent(QTimerEvent* event) override;
     void closeEvent(QCloseEvent* event) override;
+    /// One menu serves every table whose rows are segments or servers.
+    void contextMenuEvent(QContextMenuEvent* event) override;
     void dragEnterEvent(QDragEnterEvent* event) override;
     void dragLeaveEvent(QDragLeaveEvent* event) override;
     void dropEvent(QDropEvent* event) override;
@@ -51,6 +58,7 @@ private:
     Sources sources_;
     Commands commands_;
     QStackedWidget* pages_;
+    ExplainPage* explain_;
     Sidebar* sidebar_;
     BannerStack* banners_;
     DetailsPanel* details_;

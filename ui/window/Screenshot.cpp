@@ -4,7 +4,7 @@
 #include <QSaveFile>
 #include <QTimer>
 
-#include "ui/query/QueryPage.h"
+#include "ui/base/Page.h"
 #include "ui/window/MainWindow.h"
 
 namespace henge {
@@ -39,10 +39,8 @@ Result<> saveScreenshot(MainWindow& window, const QString& path) {
                     [](const Result<>&) {});
         waitUntilQuiet(window);
     }
-    if (auto* page = dynamic_cast<QueryPage*>(&window.currentPage())) {
-        page->run();
-        waitUntilQuiet(window);
-    }
+    window.currentPage().catchUp();
+    waitUntilQuiet(window);
     QSaveFile file(path);
     if (file.open(QIODevice::WriteOnly) && window.grab().save(&file, "PNG") && file.commit()) return {};
     return failed(ErrorCode::kIo, "Cannot write {}: {}", path.toStdString(), file.errorString().toStdString());

@@ -42,11 +42,14 @@ StatusLine::StatusLine(const PageContext& context, QWidget* permission) : contex
     row->addStrut(22);
     row->addWidget(icon_);
     row->addWidget(connection_, 1);
+    row->addWidget(paused_);
     row->addWidget(work_);
     row->addWidget(stopRepeat_);
     row->addSpacing(kGap);
     row->addWidget(permission);
     addPermanentWidget(wrapLayout(row), 1);
+    paused_->setIcon(themedIcon("pause", ColorRole::kWarning));
+    connect(paused_, &QPushButton::clicked, this, [this] { emit context_.commands.pageWanted("servers"); });
     connect(stopRepeat_, &QPushButton::clicked, this, [this] { context_.commands.repeatQuery->setChecked(false); });
 }
 
@@ -57,6 +60,7 @@ void StatusLine::poll() {
     if (std::exchange(tone_, tone) != tone) icon_->setIcon(toneIcon(tone));
     connection_->setText((sources.isEmbeddedShown() ? sources.title() : "ZooKeeper " + sources.title()) + "  ·  " +
                          state);
+    paused_->setVisible(sources.coordination() && sources.coordination()->isPaused);
     const bool isRepeating = context_.commands.repeatQuery->isChecked();
     stopRepeat_->setVisible(isRepeating);
     const QString queued = snapshot->queue->empty() ? QString() : "Queues: " + countQueue(*snapshot).text();

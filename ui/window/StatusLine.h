@@ -18,6 +18,7 @@ private:
     PageContext context_;
     IconView* icon_ = new IconView(14);
     ElidedLabel* connection_ = new ElidedLabel("muted");
+    QPushButton* paused_ = makeButton("Coordination is paused", {}, "link");
     QLabel* work_ = makeLabel({}, "muted");
     QPushButton* stopRepeat_ = makeButton("Stop", {}, "link");
     std::optional<Tone> tone_;
