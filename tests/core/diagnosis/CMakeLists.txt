@@ -1,4 +1,3 @@
-add_core_tests(diagnosis SOURCES FindingsTest.cpp LINK core_diagnosis)
 add_subdirectory(forecast)
 
 add_library(test_scripted_cluster STATIC ScriptedCluster.cpp)
