@@ -66,6 +66,8 @@ private slots:
     void init() {
         cluster_ = std::make_unique<FakeCluster>();
         cluster_->coordinator.setUsed({Json(segment_).set("replicationFactor", 1)});
+        const Json idle = Json::Object{{"segmentsToLoad", Json::Array()}, {"segmentsToDrop", Json::Array()}};
+        cluster_->coordinator.setQueues(Json::Object{{cluster_->first.name(), idle}, {cluster_->second.name(), idle}});
         reply("isLeader", Json::Object{{"leader", true}});
         reply("config", Json::Object{{"pauseCoordination", false}});
         reply("metadata/datasources", Json::Array{"<b>tea"});
