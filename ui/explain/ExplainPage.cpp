@@ -43,7 +43,8 @@ ExplainPage::ExplainPage(const PageContext& context)
       report_(static_cast<QScrollArea*>(makeScrolling(new QWidget))) {
     for (QWidget* tool : std::initializer_list<QWidget*>{age_, back_, again_, copy_}) tools().addWidget(tool);
     back_->setShortcut(QKeySequence("Alt+Left"));
-    back_->setToolTip("The explanation before this one (Alt+Left)");
+    back_->setAccessibleName("Back");
+    back_->setToolTip("Back to the explanation before this one (Alt+Left)");
     again_->setShortcut(QKeySequence("F5"));
     again_->setToolTip("Ask the cluster afresh (F5). This never repeats a probe.");
 
@@ -156,7 +157,7 @@ void ExplainPage::confirmProbe(const SegmentId& segment) {
     auto* dialog = new FormDialog(
         "Send a real load order?",
         breakable("Druid keeps the reason for a failed load in a log. To learn it, Henge repeats the Coordinator's own "
-                  "order to load this segment, on the servers of " +
+                  "order to load this segment, on the servers of the cluster at " +
                   sources().title() + " where it seems to fail:\n\n" + toQt(segment.str()) +
                   "\n\nThe order is real, even on a read-only connection. If it works, the server keeps the segment."),
         "Send the order", window());

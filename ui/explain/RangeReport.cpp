@@ -92,7 +92,8 @@ QWidget* makeGroupCard(const std::shared_ptr<const ExplainedRange>& range, const
                        Commands& commands) {
     const bool hasCause = !group.example.causes.empty();
     const QString hint = hasCause && group.segments.size() > 1 ? ". The evidence is that of the first" : "";
-    const QString remark = sizeOfGroup(group) + hint + ". Click one below for its chain.";
+    const QString remark = sizeOfGroup(group) + hint + (group.segments.size() == 1 ? ". Click it" : ". Click one") +
+                           " below for its chain.";
     auto* card = hasCause ? new CauseCard(commands, group.example.causes.front(), Tone::kBad, remark)
                           : new CauseCard(healthTone(group.example.isHealthy), titleOfGroup(group), remark);
     ListTable<SegmentId>* list = makeSegmentList(commands);

@@ -96,7 +96,7 @@ void FindingRow::refreshSegments() {
     showAll_->setVisible(!finding_.filter.empty());
     const std::string all = countOf(finding_.segments.numSegments, "segment");
     const std::string count = numListed < finding_.segments.numSegments ? formatCount(numListed) + " of " + all : all;
-    listNote_->setText(toQt(count) + ". Click one for its explanation.");
+    listNote_->setText(toQt(count) + (numListed == 1 ? ". Click it" : ". Click one") + " for its explanation.");
     showInSegmentList(*list_, std::make_shared<std::vector<SegmentId>>(finding_.examples));
 }
 

@@ -84,8 +84,8 @@ int64_t sortKeyOf(const SegmentRow& row, int position, SegmentState state, int c
 
 std::vector<TableColumn> SegmentRows::columns() {
     using enum TableColumn::Kind;
-    return {{"Datasource"},    {"Interval (UTC)"}, {"Part", kNumber},      {"State"},
-            {"Size", kNumber}, {"Servers"},        {"Version", kWideProse}};
+    return {{"Datasource", kWideId}, {"Interval (UTC)"}, {"Part", kNumber},      {"State"},
+            {"Size", kNumber},       {"Servers"},        {"Version", kWideProse}};
 }
 
 SegmentRows::SegmentRows(std::shared_ptr<const ClusterSnapshot> snapshot)
