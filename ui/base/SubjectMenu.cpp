@@ -76,14 +76,15 @@ void addServerChanges(QMenu& menu, const PageContext& context, const std::vector
 void addSubjectEntries(QMenu& menu, const PageContext& context, const std::vector<Subject>& subjects) {
     Commands& commands = context.commands;
     std::vector<SegmentId> segments;
+    segments.reserve(subjects.size());
     std::vector<Name> servers;
     for (const Subject& subject : subjects) {
         if (const auto* segment = std::get_if<SegmentId>(&subject)) segments.push_back(*segment);
         if (const auto* server = std::get_if<ServerRef>(&subject)) servers.push_back(server->name);
     }
     // A queue or a log can name one segment in several rows.
-    if (!std::ranges::is_sorted(segments)) std::ranges::sort(segments);
-    segments.erase(std::unique(segments.begin(), segments.end()), segments.end());
+    if (!segments.empty() && std::ranges::adjacent_find(segments, std::not_equal_to()) == segments.end())
+        segments.resize(1);
 
     if (segments.size() == 1) {
         const SegmentId id = segments.front();

@@ -57,7 +57,7 @@ ChainView::ChainView(const std::vector<ChainLink>& chain) {
                         makeLabel(name, isBroken  ? "alarm"
                                         : isFaint ? "muted"
                                                   : "strong"),
-                        makeParagraph(breakable(toQt(each.summary), 12), isBroken ? "" : "muted")};
+                        makeParagraph(breakable(toQt(each.summary), 18), isBroken ? "" : "muted")};
         link.mark->setFixedSize(kMarkSide, kMarkSide);
         link.box->setAccessibleName(name);
         link.box->setAccessibleDescription(linkStateName(each.state));
@@ -84,6 +84,7 @@ void ChainView::turn(bool isUpright) {
         parts->setSpacing(isUpright ? 10 : 3);
         parts->setAlignment(link.mark, Qt::AlignCenter);
         link.box->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred);
+        link.box->setMinimumWidth(isUpright ? 0 : leastWidthOf(link));
         link.name->setMinimumWidth(isUpright ? fontMetrics().height() * 5 : 0);
         for (QLabel* label : {link.name, link.summary})
             label->setAlignment(isUpright ? Qt::AlignLeft | Qt::AlignVCenter : Qt::AlignHCenter | Qt::AlignTop);
@@ -91,8 +92,15 @@ void ChainView::turn(bool isUpright) {
 }
 
 void ChainView::resizeEvent(QResizeEvent*) {
-    const bool isNarrow = width() < std::ssize(links_) * fontMetrics().height() * 9 / 2;
+    int needed = 0;
+    for (const Link& link : links_) needed += leastWidthOf(link) + line_->spacing();
+    const bool isNarrow = width() < needed;
     if (isNarrow != isUpright_) turn(isNarrow);
+}
+
+int ChainView::leastWidthOf(const Link& link) const {
+    // The least width of a wrapping label is that of its longest word.
+    return std::max(fontMetrics().height() * 9 / 2, link.summary->minimumSizeHint().width() + 10);
 }
 
 QPointF ChainView::centerOf(const Link& link) const {

@@ -25,6 +25,7 @@ private:
     };
 
     void turn(bool isUpright);
+    int leastWidthOf(const Link& link) const;
     QPointF centerOf(const Link& link) const;
 
     QHBoxLayout* line_ = makeRow(2);

@@ -65,6 +65,8 @@ QLayout* makeTierLines(const std::vector<Tier>& tiers, int em) {
                              toQt(server->server.str()) + ": " + toQt(verdictName(server->verdict))});
             ++counts[server->verdict];
         }
+        // The one that serves it must not be painted over by its hundred neighbours.
+        std::ranges::reverse(cells);
         QStringList words;
         for (const auto& [verdict, count] : counts)
             words << toQt(verdictName(verdict)) + ": " + toQt(formatCount(count));

@@ -101,6 +101,7 @@ int DataTable::numSelected() const {
 
 std::vector<Subject> DataTable::selectedSubjects() const {
     std::vector<Subject> subjects;
+    subjects.reserve(numSelected());
     for (const int row : selectedSourceRows()) subjects.push_back(model_->shownRows()->subject(row));
     return subjects;
 }
