@@ -13,6 +13,9 @@ namespace henge {
 
 namespace {
 
+/// A failing load is in the queue only briefly, and these commands look for seconds at most.
+constexpr Millis kCloseWatch = 250;
+
 struct ExplainArguments {
     std::vector<std::string> words;
     std::string zone = "UTC";
@@ -42,7 +45,7 @@ ExitCode showExplanation(const Options& options, const ExplainArguments& argumen
     const Probe probe = arguments.isProbe ? Probe::kRepeatOrder : Probe::kNone;
     const OfferText commands = commandsFor(options);
     // The explanation fetches the segments of its own datasource.
-    const WatchScope scope{.hasInventories = false, .hasUsedSegments = false};
+    const WatchScope scope{.hasInventories = false, .hasUsedSegments = false, .queuePollPeriod = kCloseWatch};
     const std::string text = absl::StrJoin(arguments.words, " ");
     if (!readingsOfSegmentId(text).empty() || (!options.dataSource && arguments.words.size() == 1)) {
         if (readingsOfSegmentId(text).empty() && text.find("Z_") == std::string::npos)
@@ -56,16 +59,16 @@ ExitCode showExplanation(const Options& options, const ExplainArguments& argumen
     const Name dataSource(options.dataSource.value_or(arguments.words.front()));
     const TimeZone zone = parseTypedZone(arguments.zone);
     const Interval interval =
-        parseTypedRange(options.dataSource ? text : text.substr(dataSource.str().size()), zone, now());
+        parseTypedRange(options.dataSource ? text : text.substr(dataSource.str().size() + 1), zone, now());
     const RangeExplanation range = orThrow(explainRange(*options.connect(scope), dataSource, interval, probe, {}));
     print(options.isJson ? indented(jsonOf(range, commands)) + "\n" : reportOf(range, zone, arguments.zone, commands));
     return exitCodeOf(range.isHealthy);
 }
 
 ExitCode showFindings(const Options& options) {
-    const auto connection = options.connect({.dataSource = options.dataSourceName()});
+    const auto connection = options.connect({.dataSource = options.dataSourceName(), .queuePollPeriod = kCloseWatch});
     options.requireKnownDataSource(*connection->snapshot());
-    const std::vector<Finding> findings = orThrow(consultDoctor(*connection, options.dataSourceName(), 0, {}));
+    const std::vector<Finding> findings = orThrow(watchAndConsultDoctor(*connection, options.dataSourceName(), {}));
     const Finding::Severity worst = findings.empty() ? Finding::Severity::kNote : findings.front().severity;
     const std::optional<bool> isHealthy =
         worst == Finding::Severity::kUnknown ? std::nullopt : std::optional(worst == Finding::Severity::kNote);

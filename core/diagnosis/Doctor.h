@@ -22,7 +22,7 @@ struct Finding {
     Severity severity = Severity::kWarning;
     /// Where segments differ, its evidence is that of the first example.
     Cause cause;
-    /// "The tier has no servers: hot"
+    /// The cause's title, with its tier or server.
     std::string title;
     /// "40,000 segments (1.2 TiB) of sales and 2 more are missing from queries." Empty if it touches no segment.
     std::string harm;

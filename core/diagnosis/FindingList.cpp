@@ -10,15 +10,31 @@ namespace {
 
 using enum Finding::Severity;
 
+std::string titleWithPlace(const Cause& cause) {
+    using enum CauseKind;
+    const std::string title(titleOf(cause.kind));
+    if (cause.place.isEmpty()) return title;
+    if (title.starts_with("The tier ")) return "The tier " + quoted(cause.place) + title.substr(title.find(" has "));
+    if (cause.kind == kBrokerIgnoresTier || cause.kind == kAwaitingNewTier) return title + " " + quoted(cause.place);
+    const bool isServer =
+        cause.kind < kNotYetAssigned || cause.kind == kLocalCopyCorrupt || cause.kind == kBrokerViewStale;
+    return isServer ? title + ": " + cause.place.str() : title + " in the tier " + quoted(cause.place);
+}
+
 std::string harmOf(const Finding& finding) {
     const int64_t count = finding.segments.numSegments;
     if (count == 0) return "";
-    const std::string subject = fmt::format("{} ({}) of {}", countOf(count, "segment"), formatBytes(finding.segments.numBytes), listOf(finding.dataSources));
+    const std::string subject = fmt::format("{} ({}) of {}", countOf(count, "segment"),
+                                            formatBytes(finding.segments.numBytes), listOf(finding.dataSources));
     const int64_t numMissing = finding.missing.numSegments;
     if (numMissing == count) return fmt::format("{} {} missing from queries.", subject, count == 1 ? "is" : "are");
-    if (numMissing > 0) return fmt::format("{}; {} of them ({}) {} missing from queries.", subject, formatCount(numMissing), formatBytes(finding.missing.numBytes), numMissing == 1 ? "is" : "are");
-    const bool lacksCopies = finding.cause.kind >= CauseKind::kNoCoordinator && finding.cause.kind <= CauseKind::kLoadFailing;
-    return lacksCopies ? fmt::format("{} {} fewer copies than wanted.", subject, count == 1 ? "has" : "have") : subject + ".";
+    if (numMissing > 0)
+        return fmt::format("{}; {} of them ({}) {} missing from queries.", subject, formatCount(numMissing),
+                           formatBytes(finding.missing.numBytes), numMissing == 1 ? "is" : "are");
+    const bool lacksCopies =
+        finding.cause.kind >= CauseKind::kNoCoordinator && finding.cause.kind <= CauseKind::kLoadFailing;
+    return lacksCopies ? fmt::format("{} {} fewer copies than wanted.", subject, count == 1 ? "has" : "have")
+                       : subject + ".";
 }
 
 }  // namespace
@@ -33,7 +49,8 @@ void FindingList::count(Entry& entry, const Cause& cause, const SegmentRow& row,
     if (std::exchange(entry.lastCounted, &row) == &row) return;
     Finding& finding = entry.finding;
     finding.segments.add(1, row.numBytes);
-    if (finding.dataSources.empty() || finding.dataSources.back() != row.id.dataSource) finding.dataSources.push_back(row.id.dataSource);
+    if (finding.dataSources.empty() || finding.dataSources.back() != row.id.dataSource)
+        finding.dataSources.push_back(row.id.dataSource);
     std::vector<SegmentId>& examples = isMissing ? finding.examples : entry.otherExamples;
     if (examples.size() < Finding::kMaxExamples) examples.push_back(row.id);
     if (!isMissing) return;
@@ -49,14 +66,16 @@ std::vector<Finding> FindingList::finish() {
         Finding& finding = findings.emplace_back(std::move(entry.finding));
         finding.examples.insert(finding.examples.end(), entry.otherExamples.begin(), entry.otherExamples.end());
         finding.examples.resize(std::min(finding.examples.size(), Finding::kMaxExamples));
-        const Name place = finding.cause.place;
-        finding.title = std::string(titleOf(finding.cause.kind)) + (place.isEmpty() ? "" : ": " + place.str());
+        finding.title = titleWithPlace(finding.cause);
         finding.harm = harmOf(finding);
     }
     std::ranges::stable_sort(findings, {}, [](const Finding& each) {
         // What stops the whole cluster comes before what hurts a part of it.
-        const bool isOfWholeCluster = each.cause.kind == CauseKind::kNoBroker || (each.cause.kind >= CauseKind::kNoCoordinator && each.cause.kind <= CauseKind::kMetadataStoreDown);
-        return std::tuple(each.severity, !isOfWholeCluster, -each.missing.numBytes, -each.missing.numSegments, -each.segments.numBytes);
+        const bool isOfWholeCluster =
+            each.cause.kind == CauseKind::kNoBroker ||
+            (each.cause.kind >= CauseKind::kNoCoordinator && each.cause.kind <= CauseKind::kMetadataStoreDown);
+        return std::tuple(each.severity, !isOfWholeCluster, -each.missing.numBytes, -each.missing.numSegments,
+                          -each.segments.numBytes);
     });
     return findings;
 }

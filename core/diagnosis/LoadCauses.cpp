@@ -20,6 +20,12 @@ bool mentionsAny(std::string_view text, std::initializer_list<std::string_view> 
                                [&](std::string_view phrase) { return text.find(phrase) != std::string_view::npos; });
 }
 
+const QueueEntry* lastAttempt(const ClusterSnapshot& snapshot, Name server, const SegmentId& id) {
+    const auto entries = std::ranges::equal_range(*snapshot.queue, server, {}, &QueueEntry::server);
+    const auto entry = std::ranges::find(entries, id.str(), &QueueEntry::subject);
+    return entry == entries.end() || entry->action != SegmentAction::kLoad ? nullptr : &*entry;
+}
+
 struct CacheSize {
     int64_t total = 0;
     int64_t largest = 0;
@@ -38,47 +44,65 @@ std::optional<CacheSize> cacheSizeOf(Inquiry& inquiry, Name server) {
     return size;
 }
 
-/// Druid has the same words for a cache without room and for any download that fails.
-void explainAllLocations(Inquiry& inquiry, const Candidate& candidate, const Historical& server,
-                         const ProbeOutcome& probe, Cause& cause) {
+/// Adds the cache's figures to the evidence, and makes it the cause if it lacks room. Nothing if they are unknown.
+std::optional<bool> blameCache(Inquiry& inquiry, const Candidate& candidate, const Historical& server, Cause& cause) {
     const std::optional<CacheSize> cache = cacheSizeOf(inquiry, server.name);
-    if (!cache || !server.servedBytes) {
-        cause.evidence += " That means a full cache or a failed download, and the cache's size is unknown.";
-        return;
-    }
+    if (!cache || !server.servedBytes) return std::nullopt;
     const int64_t room = std::clamp<int64_t>(cache->total - *server.servedBytes, 0, cache->largest);
     const int64_t numBytes = candidate.segment.numBytes;
     cause.evidence +=
         fmt::format(" Its druid.segmentCache.locations hold {}, of which {} is free, and the segment takes {}.",
                     formatBytes(cache->total), formatBytes(room), formatBytes(numBytes));
+    if (room >= numBytes) return false;
+    cause.kind = kCacheFull;
     cause.certainty = kDerived;
-    if (room < numBytes) {
-        cause.kind = kCacheFull;
-        cause.evidence += fmt::format(" The Coordinator trusts druid.server.maxSize ({}), and keeps ordering.",
-                                      formatBytes(server.maxBytes));
-        cause.fix =
-            "Raise the sizes in druid.segmentCache.locations, or lower druid.server.maxSize to their sum; and remove "
-            "orphan files.";
-        return;
-    }
-    cause.kind = kDownloadFailed;
-    if (!probe.openedHere) {
-        cause.evidence += " So the archive is corrupt or refused, or the disk itself is full.";
-        cause.fix = fmt::format(
-            "Read the log of {} for the error, and check the object in the segment's loadSpec. If it is corrupt, "
-            "restore or re-ingest it.",
-            server.name.str());
-    } else if (*probe.openedHere) {
+    cause.evidence += fmt::format(" The Coordinator trusts druid.server.maxSize ({}), and keeps ordering.",
+                                  formatBytes(server.maxBytes));
+    cause.fix =
+        "Raise the sizes in druid.segmentCache.locations, or lower druid.server.maxSize to their sum; and remove "
+        "orphan files.";
+    return true;
+}
+
+/// Adds what the archive's path shows on this machine. True if it is missing or damaged here.
+bool blameArchive(const ProbeOutcome& probe, const Historical& server, Cause& cause) {
+    if (!probe.openedHere) return false;
+    if (*probe.openedHere) {
         cause.evidence +=
             " The file at the same path on this machine opens, so the fault is likely the server's disk or its way to "
             "deep storage.";
         cause.fix = fmt::format("Check the free space and permissions of the cache on {}, and read its log.",
                                 server.name.str());
-    } else {
-        cause.evidence +=
-            " The file at the same path on this machine does not open either: " + probe.openedHere->error().message;
-        cause.fix = "Restore the archive, or re-ingest the interval.";
+        return false;
     }
+    cause.evidence += " From this machine it does not open either: " + probe.openedHere->error().message;
+    cause.fix = "Restore the archive, or re-ingest the interval.";
+    return true;
+}
+
+/// Druid has the same words for a cache without room and for any download that fails.
+void explainAllLocations(Inquiry& inquiry, const Candidate& candidate, const Historical& server,
+                         const ProbeOutcome& probe, Cause& cause) {
+    const std::optional<bool> isFull = blameCache(inquiry, candidate, server, cause);
+    if (!isFull) cause.evidence += " That means a full cache or a failed download, and the cache's size is unknown.";
+    if (isFull != false) return;
+    cause.kind = kDownloadFailed;
+    cause.certainty = kDerived;
+    cause.fix = fmt::format(
+        "Read the log of {} for the error, and check the object in the segment's loadSpec. If it is corrupt, restore "
+        "or re-ingest it.",
+        server.name.str());
+    if (!probe.openedHere) cause.evidence += " So the archive is corrupt or refused, or the disk itself is full.";
+    blameArchive(probe, server, cause);
+}
+
+/// Druid 28 has the same words for every failure.
+void explainWithoutReason(Inquiry& inquiry, const Candidate& candidate, const Historical& server,
+                          const ProbeOutcome& probe, Cause& cause) {
+    cause.evidence += " This release gives no reason.";
+    if (blameCache(inquiry, candidate, server, cause) == true || !blameArchive(probe, server, cause)) return;
+    cause.kind = probe.openedHere->error().code == ErrorCode::kUnavailable ? kDeepStorageMissing : kDownloadFailed;
+    cause.certainty = kSuspected;
 }
 
 void classify(Inquiry& inquiry, const Candidate& candidate, const Historical& server, const ProbeOutcome& probe,
@@ -103,6 +127,8 @@ void classify(Inquiry& inquiry, const Candidate& candidate, const Historical& se
             fmt::format(
                 "Raise vm.max_map_count, the limit on open files or the heap of {}; or compact into fewer segments.",
                 server.name.str()));
+    } else if (mentionsAny(text, {"Exception loading segment["})) {
+        explainWithoutReason(inquiry, candidate, server, probe, cause);
     } else if (mentionsAny(text, {"in all locations"})) {
         explainAllLocations(inquiry, candidate, server, probe, cause);
     } else if (mentionsAny(text, {"index version", "Expected version", "Unknown version", "version.bin", ".smoosh",
@@ -141,8 +167,7 @@ Cause queueCause(PlacementModel& model, const Candidate& candidate, const QueueP
         return cause;
     }
     evidence += fmt::format(" It takes {}, and is being worked on.", formatBytes(candidate.segment.numBytes));
-    if (place.entry->numAttempts > 1)
-        evidence += fmt::format(" This is attempt {} or later.", place.entry->numAttempts);
+
     Cause cause{
         kLoadInProgress,
         kSuspected,
@@ -166,15 +191,22 @@ Cause queueCause(PlacementModel& model, const Candidate& candidate, const QueueP
 Cause loadFailureCause(Inquiry& inquiry, const Candidate& candidate, const Historical& server,
                        const ProbeOutcome* probe) {
     const std::string& name = server.name.str();
-    Cause cause{
-        kLoadFailing,
-        kSuspected,
-        fmt::format("{}. {} is eligible and the Coordinator is running, yet the copy is neither served nor queued. A "
-                    "load that fails looks like this: it is ordered on every run, and Druid keeps no reason.",
-                    candidate.demand.describe(server.tier), name),
-        fmt::format("Search the logs of {} and of the Coordinator for the segment's id.", name),
-        {},
-        server.tier};
+    const QueueEntry* seen = lastAttempt(inquiry.snapshot(), server.name, candidate.segment.id);
+    const int32_t numAttempts = seen ? seen->numAttempts : 0;
+    const std::string sign =
+        numAttempts > 1
+            ? fmt::format("It was seen to enter the queue of {} {} times, and was never served.", name, numAttempts)
+            : fmt::format("{} is eligible and the Coordinator is running, yet the copy is neither served nor queued.",
+                          name);
+    Cause cause{kLoadFailing,
+                numAttempts > 1 ? kDerived : kSuspected,
+                fmt::format("{}. {} A load that fails is ordered again on every run, and Druid keeps no reason.",
+                            candidate.demand.describe(server.tier), sign),
+                fmt::format("Search the logs of {} and of the Coordinator for the segment's id.", name),
+                {},
+                server.tier};
+    if (!probe && seen && !seen->failure.empty())
+        cause.evidence += " Its last known answer was " + quotation(seen->failure);
     if (!probe) {
         cause.fix =
             "Probe the load: that repeats the Coordinator's order, and quotes the server's answer. Or search the "
@@ -193,8 +225,8 @@ Cause loadFailureCause(Inquiry& inquiry, const Candidate& candidate, const Histo
             break;
         case ProbeOutcome::Kind::kFailed:
             cause.certainty = kObserved;
-            cause.evidence =
-                fmt::format("{}. Ordered to load it, {} answers {}", candidate.demand.describe(server.tier), name, quotation(probe->text));
+            cause.evidence = fmt::format("{}. Ordered to load it, {} answers {}",
+                                         candidate.demand.describe(server.tier), name, quotation(probe->text));
             classify(inquiry, candidate, server, *probe, cause);
     }
     return cause;

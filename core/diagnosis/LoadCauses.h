@@ -11,7 +11,7 @@ struct ProbeOutcome {
     Kind kind = Kind::kNotSent;
     /// The server's failureCause, or why the order could not be sent.
     std::string text;
-    /// Whether the files open on this machine, if they can be reached from here.
+    /// Whether the files open on this machine, if it has their folder. kUnavailable means that they are not in it.
     std::optional<Result<>> openedHere;
 };
 

@@ -70,11 +70,13 @@ private:
 
     void examineQueued(const QueuePlace& place) {
         const bool isUnsynced = reportIfUnsynced(place.server->name);
-        const ProbeOutcome* probe = place.isWorkedOn() && !isUnsynced ? probeOf(place.server->name) : nullptr;
-        const bool hasEnded =
-            probe && (probe->kind == ProbeOutcome::Kind::kFailed || probe->kind == ProbeOutcome::Kind::kSucceeded);
-        add(hasEnded ? loadFailureCause(inquiry_, candidate_, *place.server, probe)
-                     : queueCause(model_, candidate_, place, probe));
+        const ProbeOutcome* probe =
+            (place.isWorkedOn() || place.hasFailedBefore()) && !isUnsynced ? probeOf(place.server->name) : nullptr;
+        const bool isFailing =
+            probe ? probe->kind == ProbeOutcome::Kind::kFailed || probe->kind == ProbeOutcome::Kind::kSucceeded
+                  : place.hasFailedBefore();
+        add(isFailing ? loadFailureCause(inquiry_, candidate_, *place.server, probe)
+                      : queueCause(model_, candidate_, place, probe));
     }
 
     /// In the order in which the Coordinator tries them.

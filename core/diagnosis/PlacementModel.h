@@ -25,6 +25,7 @@ struct QueuePlace {
     /// Nothing if the server does not tell, in which case one is assumed.
     std::optional<int64_t> numThreads;
 
+    bool hasFailedBefore() const { return entry->numAttempts > 1; }
     bool isWorkedOn() const { return static_cast<int64_t>(position) < numThreads.value_or(1); }
 };
 

@@ -96,7 +96,7 @@ private:
     const Demand& demandOf(const PlacedRule& rule, const SegmentRow& row) {
         const auto [found, isNew] = demands_.try_emplace(&rule);
         if (!isNew) return found->second;
-        // Falling through to the defaults is common and meant; a rule behind a rule for all time never is.
+        // Falling through to the defaults is common and meant, so only a datasource's own last word is doubted.
         const auto note = rule.isDefault || rule.rule->range != Rule::Range::kForever
                               ? std::nullopt
                               : unexpectedRuleNote(*rules_, rule, row.id, model_.inquiry().coordinatorNow());
@@ -136,7 +136,8 @@ private:
             likeness.push_back(bitsOf({each.numServed > 0, each.numUnplaced > 0, each.numEligible > 0,
                                        each.isDecommissioning, each.lacksRoom, each.hasFullQueues}));
             for (const QueuePlace& place : each.queued)
-                likeness.push_back(bitsOf({place.isWorkedOn(), isUnsynced(place.server->name)}));
+                likeness.push_back(
+                    bitsOf({place.isWorkedOn(), place.hasFailedBefore(), isUnsynced(place.server->name)}));
         }
         countAmongLike(likeness, row, isMissing,
                        [&](Charges& charges) { explainShortfalls(row, *demand, shortfalls, charges); });

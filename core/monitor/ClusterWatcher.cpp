@@ -34,7 +34,7 @@ private:
     void start() {
         zooKeeper_.follow(directory_.subtrees(), subscriptions_.token(),
                           subscriptions_.onLoop([this](const auto& changes) { takeDirectory(changes); }));
-        if (scope_.hasLoadQueues) queues_.emplace(context_);
+        if (scope_.hasLoadQueues) queues_.emplace(context_, scope_.queuePollPeriod);
         if (scope_.hasUsedSegments) usedSegments_.emplace(context_, scope_.dataSource);
         if (!queues_) context_.store.post(PartLost{PartLost::Part::kLoadQueues, kNotAskedFor});
         if (!usedSegments_) context_.store.post(PartLost{PartLost::Part::kUsedSegments, kNotAskedFor});

@@ -9,13 +9,12 @@ namespace henge {
 
 namespace {
 
-constexpr Millis kPollPeriod = 1500;
-
 auto keyOf(const QueueEntry& entry) { return std::tuple(std::string_view(entry.subject), entry.server, entry.action); }
 
 }  // namespace
 
-QueueFollower::QueueFollower(const WatchContext& context) : context_(context), watching_(context.loop) {
+QueueFollower::QueueFollower(const WatchContext& context, Millis pollPeriod)
+    : context_(context), pollPeriod_(pollPeriod), watching_(context.loop) {
     context_.zooKeeper.follow({{context_.basePath + "/loadQueue", 2}}, watching_.token(),
                               watching_.onLoop([this](const auto& changes) { takeNodes(changes); }));
 }
@@ -35,7 +34,7 @@ void QueueFollower::poll(const std::string& url) {
         isSilent ? setUnreachable(Name(authorityOf(url)), entries.error().message) : setUnreachable(Name(), "");
         polled_ = std::move(entries);
         publish();
-        polling_->after(kPollPeriod, [this, url] { poll(url); });
+        polling_->after(pollPeriod_, [this, url] { poll(url); });
     }));
 }
 

@@ -9,7 +9,7 @@ namespace henge {
 /// Follows all load queues, as the union of the Coordinator's list and ZooKeeper's "loadQueue" nodes.
 class QueueFollower {
 public:
-    explicit QueueFollower(const WatchContext& context);
+    QueueFollower(const WatchContext& context, Millis pollPeriod);
 
     /// The leading Coordinator's URL, or why there is none.
     void setCoordinator(const Result<std::string>& url);
@@ -22,6 +22,7 @@ private:
     void setUnreachable(Name coordinator, const std::string& problem);
 
     const WatchContext& context_;
+    Millis pollPeriod_;
     Name unreachable_;
     Subscriptions watching_;
     std::optional<Subscriptions> polling_;

@@ -2,6 +2,7 @@
 
 #include <optional>
 
+#include "core/base/Time.h"
 #include "core/model/Name.h"
 
 namespace henge {
@@ -13,6 +14,8 @@ struct WatchScope {
     bool hasLoadQueues = true;
     /// If set, used segments are read for this datasource alone.
     std::optional<Name> dataSource;
+    /// The pause between two reads of the Coordinator's queues.
+    Millis queuePollPeriod = 1500;
 
     static WatchScope serversOnly() { return {false, false, false}; }
 };

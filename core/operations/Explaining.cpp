@@ -14,6 +14,8 @@ using namespace std::chrono_literals;
 constexpr size_t kMaxIdBytes = 4096;
 /// Failing loads take turns at the head of a queue, so a probe watches for the turn of the one that is asked about.
 constexpr Millis kLongestWaitForTurn = 8 * kSecond;
+/// A Historical takes about 3 s to give up on a bad archive.
+constexpr Millis kLongestWatch = 5 * kSecond;
 /// For Brokers and the Coordinator to hear of a load.
 constexpr auto kAnnouncementDelay = 1s;
 
@@ -27,7 +29,8 @@ std::vector<Explanation*> partsOf(RangeExplanation& range) {
 }
 
 bool isWaitingItsTurn(const Explanation* explanation) {
-    return explanation->probeTargets.empty() && !explanation->causes.empty() && explanation->causes.front().kind == CauseKind::kWaitingInQueue;
+    return explanation->probeTargets.empty() && !explanation->causes.empty() &&
+           explanation->causes.front().kind == CauseKind::kWaitingInQueue;
 }
 
 template <class Judge>
@@ -41,7 +44,8 @@ auto explainWith(Connection& connection, Probe probe, const std::stop_token& sto
     const auto sinceStart = [&] { return static_cast<Millis>(stopwatch.elapsedMillis()) + 1; };
     look(0);
     if (probe == Probe::kNone) return result;
-    while (partsOf(result).size() == 1 && isWaitingItsTurn(partsOf(result).front()) && sinceStart() < kLongestWaitForTurn) {
+    while (partsOf(result).size() == 1 && isWaitingItsTurn(partsOf(result).front()) &&
+           sinceStart() < kLongestWaitForTurn) {
         std::this_thread::sleep_for(500ms);
         look(sinceStart());
     }
@@ -52,7 +56,8 @@ auto explainWith(Connection& connection, Probe probe, const std::stop_token& sto
     }
     if (targets.empty()) return result;
     outcomes = probeLoads(connection, targets, stop);
-    const bool hasLoaded = std::ranges::any_of(outcomes, [](const auto& each) { return each.second.kind == ProbeOutcome::Kind::kSucceeded; });
+    const bool hasLoaded = std::ranges::any_of(
+        outcomes, [](const auto& each) { return each.second.kind == ProbeOutcome::Kind::kSucceeded; });
     if (hasLoaded) {
         std::this_thread::sleep_for(kAnnouncementDelay);
         connection.evidence().clear();
@@ -60,7 +65,8 @@ auto explainWith(Connection& connection, Probe probe, const std::stop_token& sto
     look(sinceStart());
     for (Explanation* part : partsOf(result)) {
         for (const auto& [target, outcome] : outcomes) {
-            if (target.first == part->segment && outcome.kind != ProbeOutcome::Kind::kNotSent) part->probed.push_back(target.second);
+            if (target.first == part->segment && outcome.kind != ProbeOutcome::Kind::kNotSent)
+                part->probed.push_back(target.second);
         }
     }
     return result;
@@ -76,21 +82,28 @@ std::vector<SegmentId> readingsOfTypedId(std::string_view text) {
     }
     std::vector<SegmentId> readings = readingsOfSegmentId(id);
     if (readings.empty()) {
-        fail(ErrorCode::kInvalidInput, "\"{}\" is not a segment id, which reads like sales_2024-01-01T00:00:00.000Z_2024-01-02T00:00:00.000Z_VERSION.", shortened(id, 200));
+        fail(ErrorCode::kInvalidInput,
+             "\"{}\" is not a segment id, which reads like "
+             "sales_2024-01-01T00:00:00.000Z_2024-01-02T00:00:00.000Z_VERSION.",
+             shortened(id, 200));
     }
     return readings;
 }
 
 }  // namespace
 
-Result<Explanation> explainSegment(Connection& connection, std::string_view id, Probe probe, const std::stop_token& stop) {
+Result<Explanation> explainSegment(Connection& connection, std::string_view id, Probe probe,
+                                   const std::stop_token& stop) {
     return attempt([&] {
         const std::vector<SegmentId> readings = readingsOfTypedId(id);
-        return explainWith(connection, probe, stop, [&](Inquiry& inquiry, const ProbeOutcomes& outcomes) { return explain(inquiry, readings, outcomes); });
+        return explainWith(connection, probe, stop, [&](Inquiry& inquiry, const ProbeOutcomes& outcomes) {
+            return explain(inquiry, readings, outcomes);
+        });
     });
 }
 
-Result<RangeExplanation> explainRange(Connection& connection, Name dataSource, const Interval& interval, Probe probe, const std::stop_token& stop) {
+Result<RangeExplanation> explainRange(Connection& connection, Name dataSource, const Interval& interval, Probe probe,
+                                      const std::stop_token& stop) {
     return attempt([&] {
         if (dataSource.isEmpty()) fail(ErrorCode::kInvalidInput, "Name a datasource.");
         return explainWith(connection, probe, stop, [&](Inquiry& inquiry, const ProbeOutcomes& outcomes) {
@@ -99,9 +112,23 @@ Result<RangeExplanation> explainRange(Connection& connection, Name dataSource, c
     });
 }
 
-Result<std::vector<Finding>> consultDoctor(Connection& connection, std::optional<Name> onlyDataSource, Millis maxAge, const std::stop_token& stop) {
+Result<std::vector<Finding>> consultDoctor(Connection& connection, std::optional<Name> onlyDataSource, Millis maxAge,
+                                           const std::stop_token& stop) {
     std::vector<Finding> findings;
-    return investigate(connection, maxAge, stop, [&](Inquiry& inquiry) { findings = examine(inquiry, onlyDataSource); }).map([&] { return std::move(findings); });
+    return investigate(connection, maxAge, stop, [&](Inquiry& inquiry) { findings = examine(inquiry, onlyDataSource); })
+        .map([&] { return std::move(findings); });
+}
+
+Result<std::vector<Finding>> watchAndConsultDoctor(Connection& connection, std::optional<Name> onlyDataSource,
+                                                   const std::stop_token& stop) {
+    const auto isUnderWay = [](const Finding& finding) { return finding.cause.kind == CauseKind::kLoadInProgress; };
+    auto findings = consultDoctor(connection, onlyDataSource, 0, stop);
+    for (const Stopwatch stopwatch;
+         findings && std::ranges::any_of(*findings, isUnderWay) && stopwatch.elapsedMillis() < kLongestWatch;) {
+        std::this_thread::sleep_for(1s);
+        findings = consultDoctor(connection, onlyDataSource, kBackgroundEvidenceAge, stop);
+    }
+    return findings;
 }
 
 }  // namespace henge

@@ -36,4 +36,9 @@ Result<RangeExplanation> explainRange(Connection& connection, Name dataSource, c
 Result<std::vector<Finding>> consultDoctor(Connection& connection, std::optional<Name> onlyDataSource, Millis maxAge,
                                            const std::stop_token& stop);
 
+/// For a connection that has only just been made. One look cannot tell a load that is under way from one that fails
+/// again and again, so if there is such a load, this watches the queues for some seconds.
+Result<std::vector<Finding>> watchAndConsultDoctor(Connection& connection, std::optional<Name> onlyDataSource,
+                                                   const std::stop_token& stop);
+
 }  // namespace henge

@@ -17,8 +17,10 @@ constexpr uintmax_t kLargestArchiveOpenedHere = uintmax_t{1} << 30;
 ProbeOutcome outcomeOf(const Answer& answer) {
     if (answer.status == 204) return {Kind::kNoOutcome};
     if (!answer.isRead()) return {Kind::kNotSent, answer.problem};
-    const Json status = answer.json.isArray() && !answer.json.asArray().empty() ? answer.json.asArray().front()["status"] : Json();
-    if (status["state"] == "FAILED") return {Kind::kFailed, status["failureCause"].isString() ? status.text("failureCause") : ""};
+    const Json status =
+        answer.json.isArray() && !answer.json.asArray().empty() ? answer.json.asArray().front()["status"] : Json();
+    if (status["state"] == "FAILED")
+        return {Kind::kFailed, status["failureCause"].isString() ? status.text("failureCause") : ""};
     return {status["state"] == "SUCCESS" ? Kind::kSucceeded : Kind::kNoOutcome};
 }
 
@@ -28,11 +30,17 @@ std::optional<Result<>> openHere(const Json& record) {
     if (spec["type"] != "local" || !spec["path"].isString()) return std::nullopt;
     const Path path = spec.text("path");
     std::error_code error;
-    if (!path.is_absolute() || !std::filesystem::is_regular_file(path, error) || std::filesystem::file_size(path, error) > kLargestArchiveOpenedHere) return std::nullopt;
+    if (!path.is_absolute() || !std::filesystem::is_directory(path.parent_path(), error)) return std::nullopt;
+    if (!std::filesystem::exists(path, error) && !error)
+        return Result<>(failed(ErrorCode::kUnavailable, "{} does not exist, though its folder does.", path.string()));
+    if (!std::filesystem::is_regular_file(path, error) ||
+        std::filesystem::file_size(path, error) > kLargestArchiveOpenedHere)
+        return std::nullopt;
     const Json query = Json::Object{{"queryType", "timeBoundary"}, {"dataSource", record["dataSource"]}};
     const Result<> opened = queryFiles({path}, query.dump()).map([](const QueryAnswer&) {});
     // What this machine may not read, or Henge cannot, says nothing of the archive.
-    if (!opened && (opened.error().code == ErrorCode::kIo || opened.error().code == ErrorCode::kUnsupported)) return std::nullopt;
+    if (!opened && (opened.error().code == ErrorCode::kIo || opened.error().code == ErrorCode::kUnsupported))
+        return std::nullopt;
     return opened;
 }
 
@@ -44,14 +52,18 @@ ProbeOutcomes probeLoads(Connection& connection, const ProbeTargets& targets, co
     orThrow(investigate(connection, 0, stop, [&](Inquiry& inquiry) {
         for (const auto& target : targets) {
             const auto& [id, server] = target;
-            const Answer* record = inquiry.ask({Question::Topic::kUsedRecord, inquiry.coordinator(), id.dataSource, {}, id.str()});
+            const Answer* record =
+                inquiry.ask({Question::Topic::kUsedRecord, inquiry.coordinator(), id.dataSource, {}, id.str()});
             outcomes[target] = {Kind::kNotSent, "The Coordinator does not give the segment's record."};
-            if (record && record->isRead()) orders[{.topic = Question::Topic::kLoadOrder, .server = server, .record = record->json.dump()}] = target;
+            if (record && record->isRead())
+                orders[{.topic = Question::Topic::kLoadOrder, .server = server, .record = record->json.dump()}] =
+                    target;
         }
     }));
 
     // A server answers PENDING whenever any other load ends, so the order is repeated until it has an outcome.
-    for (const Stopwatch stopwatch; !orders.empty() && stopwatch.elapsedMillis() < kProbePatience; std::this_thread::sleep_for(kPauseBetweenOrders)) {
+    for (const Stopwatch stopwatch; !orders.empty() && stopwatch.elapsedMillis() < kProbePatience;
+         std::this_thread::sleep_for(kPauseBetweenOrders)) {
         std::vector<Question> questions;
         questions.reserve(orders.size());
         for (const auto& order : orders) questions.push_back(order.first);
@@ -63,7 +75,7 @@ ProbeOutcomes probeLoads(Connection& connection, const ProbeTargets& targets, co
             if (outcome.kind != Kind::kNoOutcome) orders.erase(question);
             if (outcome.kind != Kind::kFailed) continue;
             connection.learn({target.second, target.first, outcome.text});
-            if (outcome.text.find("in all locations") != std::string::npos) outcome.openedHere = openHere(parseJson(question.record));
+            outcome.openedHere = openHere(parseJson(question.record));
         }
     }
     return outcomes;

@@ -2,14 +2,12 @@
 #include <sys/wait.h>
 
 #include <csignal>
-#include <cstdlib>
 #include <future>
 
-#include "core/base/JsonParser.h"
 #include "core/base/Platform.h"
 #include "core/demo/SampleData.h"
 #include "core/operations/EmbeddedConnection.h"
-#include "tests/support/FakeDruid.h"
+#include "tests/app/Hengectl.h"
 
 namespace henge {
 
@@ -17,37 +15,6 @@ namespace {
 
 using testing::ElementsAre;
 using testing::HasSubstr;
-
-struct Outcome {
-    int code;
-    std::string output;
-    std::string errors;
-
-    Json json() const { return parseJson(output); }
-};
-
-class Hengectl : public testing::Test {
-protected:
-    /// `arguments` goes through a shell, in a folder of the test's own.
-    Outcome run(const std::string& arguments, std::string_view input = "") {
-        writeFile(folder.path() / "input", input);
-        const int status =
-            std::system(fmt::format("cd '{}' || exit 9; XDG_DATA_HOME=\"$PWD\" '{}' <input >output 2>errors {}",
-                                    folder.path().string(), HENGECTL, arguments)
-                            .c_str());
-        return {WEXITSTATUS(status), readFile(folder.path() / "output"), readFile(folder.path() / "errors")};
-    }
-
-    void expectRefusal(const std::string& arguments, const std::string& cause, std::string_view input = "") {
-        const Outcome outcome = run(arguments, input);
-        EXPECT_EQ(outcome.code, 2) << arguments;
-        EXPECT_EQ(outcome.output, "") << arguments;
-        EXPECT_THAT(outcome.errors, HasSubstr(cause));
-        EXPECT_EQ(std::ranges::count(outcome.errors, '\n'), 1) << outcome.errors;
-    }
-
-    TemporaryFolder folder;
-};
 
 class HengectlOnACluster : public Hengectl, protected FakeCluster {
 protected:
@@ -95,7 +62,7 @@ protected:
     }
 
     int64_t countRows(const std::string& options) {
-        const Outcome outcome = run("query --json" + options + " -", query);
+        const CommandOutcome outcome = run("query --json" + options + " -", query);
         EXPECT_EQ(outcome.code, 0) << outcome.errors;
         return outcome.json().asArray().at(0)["result"].integer("rows");
     }
@@ -129,7 +96,7 @@ TEST_F(HengectlOnFiles, ShowsTheEmbeddedCacheWhileAWindowHoldsIt) {
 }
 
 TEST_F(HengectlOnACluster, ListsSegments) {
-    const Outcome outcome = run(zk + "segments --json");
+    const CommandOutcome outcome = run(zk + "segments --json");
     EXPECT_EQ(outcome.code, 0);
     const Json::Array rows = outcome.json().asArray();
     ASSERT_EQ(rows.size(), 2);
@@ -144,19 +111,19 @@ TEST_F(HengectlOnACluster, ListsSegments) {
 }
 
 TEST_F(HengectlOnACluster, StatusTellsProblemsFromIgnorance) {
-    const Outcome troubled = run("status" + zk);
+    const CommandOutcome troubled = run("status" + zk);
     EXPECT_EQ(troubled.code, 1);
     EXPECT_THAT(troubled.output, HasSubstr("is missing from queries"));
-    const Outcome well = run("status --datasource shop" + zk);
+    const CommandOutcome well = run("status --datasource shop" + zk);
     EXPECT_EQ(well.code, 0);
     EXPECT_THAT(well.output, HasSubstr("All is well"));
 
     second.stop();
-    const Outcome blind = run("status --json" + zk);
+    const CommandOutcome blind = run("status --json" + zk);
     EXPECT_EQ(blind.code, 2);
     EXPECT_TRUE(blind.json().list("problems").empty());
     EXPECT_THAT(blind.json().list("unknown").at(0).asString(), HasSubstr(second.name()));
-    const Outcome partial = run("segments --json" + zk);
+    const CommandOutcome partial = run("segments --json" + zk);
     EXPECT_EQ(partial.code, 2);
     EXPECT_EQ(partial.json().asArray().size(), 2);
     EXPECT_THAT(partial.errors, HasSubstr("serves is unknown"));

@@ -9,47 +9,19 @@ import os
 import signal
 import subprocess
 import sys
-import tempfile
 import threading
-import time
-import urllib.request
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager
-from pathlib import Path
 from typing import Any
 
-HOST = "127.0.0.1"
-API = "/druid/coordinator/v1"
-RELEASES = {"33": ["--version", "33"], "28": ["--version", "28", "--zk-queue"]}
+from reference import API, RELEASES, Druid, call, expect, option_parser, running, wait_for
+
 NUM_DAYS = 6
 CITIES = ["Lima", "Oslo", "Pune"]
 LONGEST_DELAY_MS = 1000
 
 # A segment's id, and the servers that hold it.
 Placement = dict[str, list[str]]
-
-
-def expect(what: str, actual: object, expected: object) -> None:
-    if actual != expected:
-        sys.exit(f"FAILED: {what}\n  expected {expected}\n  found    {actual}")
-    print(f"ok: {what}", flush=True)
-
-
-def wait_for(what: str, ready: Callable[[], Any], seconds: float = 90) -> Any:
-    deadline = time.monotonic() + seconds
-    while time.monotonic() < deadline:
-        if result := ready():
-            return result
-        time.sleep(0.2)
-    sys.exit(f"FAILED: gave up waiting for {what}")
-
-
-def call(server: str, path: str, body: object = None) -> Any:
-    data = None if body is None else json.dumps(body).encode()
-    headers = {"Content-Type": "application/json", "Accept": "application/json"}
-    opener = urllib.request.build_opener(urllib.request.ProxyHandler({}))
-    with opener.open(urllib.request.Request(f"http://{server}{path}", data, headers), timeout=60) as reply:
-        return json.loads(reply.read() or "null")
 
 
 def ingestion_spec(data_source: str, num_days: int) -> dict[str, Any]:
@@ -70,21 +42,18 @@ def ingestion_spec(data_source: str, num_days: int) -> dict[str, Any]:
 
 
 class Cluster:
-    """One run of druid-ref, with two Historicals."""
+    """Two Historicals, a served datasource and an unserved one."""
 
-    def __init__(self, options: argparse.Namespace, folder: Path, release: str) -> None:
-        self.options, self.folder, self.release = options, folder, release
-        self.zookeeper, self.coordinator, self.broker, *self.historicals = (
-            f"{HOST}:{options.port + offset}" for offset in (0, 1, 2, 10, 11)
+    def __init__(self, druid: Druid) -> None:
+        self.options, self.folder, self.release, self.control = (
+            druid.options,
+            druid.folder,
+            druid.release,
+            druid.control,
         )
-
-    def control(self, command: str, *arguments: str | Path) -> None:
-        script = self.options.shared / "reference/druid-ref"
-        subprocess.run([script, command, self.folder, *arguments], check=True, timeout=600, stdout=subprocess.DEVNULL)
-
-    def start(self) -> None:
-        names = ["zookeeper", "coordinator", "broker", "indexer", "historical0", "historical1"]
-        self.control("up", *names, "--port", str(self.options.port), *RELEASES[self.release])
+        self.zookeeper, self.coordinator, self.broker = druid.zookeeper, druid.coordinator, druid.broker
+        self.historicals = [druid.address("historical0"), druid.address("historical1")]
+        druid.start("zookeeper", "coordinator", "broker", "indexer", "historical0", "historical1")
         nowhere = [{"type": "loadForever", "tieredReplicants": {"no_such_tier": 1}}]
         call(self.coordinator, f"{API}/rules/unserved", nowhere)
         specs = {self.folder / "unserved.json": ("unserved", 1), self.folder / "sales.json": ("sales", NUM_DAYS)}
@@ -186,8 +155,8 @@ def check_listings(cluster: Cluster) -> Placement:
     status = cluster.run("status")
     expect(
         "status finds the unserved segment",
-        (status.returncode, json.loads(status.stdout)["problems"]),
-        (1, ["1 unavailable segment. Queries miss rows of unserved."]),
+        (status.returncode, [problem.partition(" (")[0] for problem in json.loads(status.stdout)["problems"]]),
+        (1, ['The tier "no_such_tier" has no servers. 1 segment']),
     )
     return truth
 
@@ -247,7 +216,11 @@ def check_queues(cluster: Cluster, probe: Probe, segment: str) -> None:
             cluster.mark(segment, state)
             wait_for_entry(probe, entry)
             listed = cluster.hengectl("queues")
-        expect(f"queues shows the {action}", [each for each in listed if each["server"] == slow], [entry])
+        expect(
+            f"queues shows the {action}",
+            [{key: each[key] for key in entry} for each in listed if each["server"] == slow],
+            [entry],
+        )
         wait_for_copies(probe, segment, copies)
 
 
@@ -275,38 +248,23 @@ def check_losses(cluster: Cluster, probe: Probe, truth: Placement) -> None:
 
 
 def check_release(options: argparse.Namespace, release: str) -> None:
-    print(f"== Druid {release}", flush=True)
-    with ExitStack() as stack:
-        folder = Path(stack.enter_context(tempfile.TemporaryDirectory(prefix="henge-interop-")))
-        cluster = Cluster(options, folder, release)
-        stack.callback(cluster.control, "down")
-        try:
-            cluster.start()
-            truth = check_listings(cluster)
-            check_queries(cluster)
-            probe = Probe(cluster, stack)
-            first = probe.now("the first snapshot", lambda seen: seen["segments"] == truth and seen["columns"])
-            expect("columns are found", first["columns"], {"city": "STRING", "price": "LONG"})
-            served = sorted(segment for segment, servers in truth.items() if servers)
-            check_delays(cluster, probe, served[:3])
-            check_queues(cluster, probe, served[3])
-            check_losses(cluster, probe, truth)
-        except BaseException:
-            for log in sorted(folder.glob("*/log")):
-                lines = log.read_text(errors="replace").splitlines()[-5:]
-                print(f"-- {log.parent.name}", *(line[:200] for line in lines), sep="\n")
-            raise
+    with running(options, release) as druid, ExitStack() as stack:
+        cluster = Cluster(druid)
+        truth = check_listings(cluster)
+        check_queries(cluster)
+        probe = Probe(cluster, stack)
+        first = probe.now("the first snapshot", lambda seen: seen["segments"] == truth and seen["columns"])
+        expect("columns are found", first["columns"], {"city": "STRING", "price": "LONG"})
+        served = sorted(segment for segment, servers in truth.items() if servers)
+        check_delays(cluster, probe, served[:3])
+        check_queues(cluster, probe, served[3])
+        check_losses(cluster, probe, truth)
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--shared", type=Path, required=True, help="the folder that holds reference/druid-ref")
-    parser.add_argument("--build", type=Path, required=True, help="a build folder, with its tests built")
-    parser.add_argument("--port", type=int, default=18100, help="the first of 12 ports (default 18100)")
+    parser = option_parser(__doc__, 18100)
     parser.add_argument("--only", choices=RELEASES, help="check one release")
     options = parser.parse_args()
-    for number in (signal.SIGTERM, signal.SIGHUP):
-        signal.signal(number, lambda *_: sys.exit("stopped by a signal"))
     for release in [options.only] if options.only else RELEASES:
         check_release(options, release)
 

@@ -128,8 +128,11 @@ def future_falls_through_to_a_drop(stage: Stage) -> Fault:
 
 
 def unused_and_in_a_misspelt_tier(stage: Stage) -> Fault:
-    [segment] = stage.ingest("misspelt", load({"Small": 1}))
+    [segment] = stage.ingest("misspelt")
+    # Druid 28 marks nothing in a datasource of which nothing is served.
+    wait_for("its copies", lambda: stage.druid.ask("datasources/misspelt"))
     stage.druid.mark(segment, "Unused")
+    stage.druid.set_rules("misspelt", load({"Small": 1}))
     return Fault(segment, ["marked-unused", "tier-has-no-servers"], stage.gone(segment), [r"If \"small\" was meant"])
 
 
@@ -241,6 +244,7 @@ def check_side_by_side(stage: Stage, faults: list[Fault]) -> None:
         ("tier-has-no-servers", "cold", 1),
         ("too-few-servers", DEFAULT, 1),
         ("too-few-servers", "small", 1),
+        ("unexpected-rule", "", 0),
         ("zero-replicas", "", 3),
     ]
     stage.score(

@@ -3,15 +3,15 @@
 
 from __future__ import annotations
 
-import argparse
 import json
 import re
 import subprocess
 import sys
-import tempfile
 from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
+
+from reference import option_parser, running
 
 MIN_CASES_PASSED = 480
 TABLES = {
@@ -75,21 +75,11 @@ def check(shared: Path, build: Path, folder: Path, druid: int, henge: int) -> No
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--shared", type=Path, required=True, help="the folder that holds reference/ and corpus/")
-    parser.add_argument("--build", type=Path, required=True)
-    parser.add_argument("--port", type=int, default=18800, help="the first of twelve ports on loopback")
-    options = parser.parse_args()
-    druid_ref = options.shared / "reference/druid-ref"
+    options = option_parser(__doc__, 18800).parse_args()
     node = (options.build / "bin/henge-node").resolve()
-    with tempfile.TemporaryDirectory() as name:
-        cluster = Path(name) / "cluster"
-        processes = ["zookeeper", "historical0", "historical1", "--exec", f"historical1={node}"]
-        try:
-            subprocess.run([druid_ref, "up", cluster, *processes, "--port", str(options.port)], check=True)
-            check(options.shared, options.build, Path(name) / "sample", options.port + 10, options.port + 11)
-        finally:
-            subprocess.run([druid_ref, "down", cluster], check=False)
+    with running(options, "33") as druid:
+        druid.start("zookeeper", "historical0", "historical1", "--exec", f"historical1={node}")
+        check(options.shared, options.build, druid.folder / "sample", options.port + 10, options.port + 11)
 
 
 if __name__ == "__main__":

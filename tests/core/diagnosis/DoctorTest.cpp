@@ -18,9 +18,21 @@ protected:
         add("a", 0, {"h:1", "h:2"});
     }
 
+    std::vector<Finding> examineWithEntry(const std::function<void(QueueEntry&)>& change) {
+        ClusterSnapshot later = snapshot(true);
+        auto queue = *later.queue;
+        change(queue.front());
+        later.queue = std::make_shared<std::vector<QueueEntry>>(queue);
+        std::vector<Finding> findings;
+        judge(later, [&](Inquiry& inquiry) { findings = henge::examine(inquiry); });
+        return findings;
+    }
+
     std::vector<std::string> summary() {
         std::vector<std::string> lines;
-        for (const Finding& each : examine()) lines.push_back(fmt::format("{} {} {}", severityName(each.severity), slugOf(each.cause.kind), each.segments.numSegments));
+        for (const Finding& each : examine())
+            lines.push_back(fmt::format("{} {} {}", severityName(each.severity), slugOf(each.cause.kind),
+                                        each.segments.numSegments));
         return lines;
     }
 };
@@ -38,8 +50,10 @@ TEST_F(Doctor, ADeadTierIsOneFindingAndHarmComesFirst) {
     setRules("a", R"([{"type": "loadForever", "tieredReplicants": {"_default_tier": 3}}])");
     setRules("z", R"([{"type": "loadForever", "tieredReplicants": {}}])");
     add("z", 0, {});
-    EXPECT_THAT(summary(), ElementsAre("problem tier-has-no-servers 400", "warning too-few-servers 1", "note zero-replicas 1"));
+    EXPECT_THAT(summary(),
+                ElementsAre("problem tier-has-no-servers 400", "warning too-few-servers 1", "note zero-replicas 1"));
     const Finding worst = examine().front();
+    EXPECT_EQ(worst.title, "The tier \"hot\" has no servers");
     EXPECT_EQ(worst.harm, "400 segments (391 KiB) of x and y are missing from queries.");
     EXPECT_EQ(worst.examples.size(), Finding::kMaxExamples);
 }
@@ -57,7 +71,8 @@ TEST_F(Doctor, SeesWhatBrokersAnswerInPlaceOfTheUsedData) {
     add("a", 0, {"h:1"}, "v9").usage = Usage::kUnknown;
     add("b", 0, {"h:1", "h:2"}, "v0").usage = Usage::kOvershadowed;
     add("b", 0, {}, "v1").replicationFactor = -1;
-    EXPECT_THAT(summary(), ElementsAre("problem hidden-by-stray-segment 1", "warning not-yet-assigned 1", "warning older-version-answers 1"));
+    EXPECT_THAT(summary(), ElementsAre("problem hidden-by-stray-segment 1", "warning not-yet-assigned 1",
+                                       "warning older-version-answers 1"));
 }
 
 TEST_F(Doctor, ABrokerThatIgnoresDataIsAProblemOnlyIfAllDo) {
@@ -92,14 +107,18 @@ TEST_F(Doctor, NotesAMoveThatDoesNotEnd) {
     addHistorical("h:3");
     enqueue("h:3", segments.front().id);
     EXPECT_THAT(summary(), IsEmpty());
-    ClusterSnapshot later = snapshot(true);
-    auto queue = *later.queue;
-    queue.front().firstSeenAt -= kHour;
-    later.queue = std::make_shared<std::vector<QueueEntry>>(queue);
-    std::vector<Finding> findings;
-    judge(later, [&](Inquiry& inquiry) { findings = henge::examine(inquiry); });
+    const std::vector<Finding> findings = examineWithEntry([](QueueEntry& entry) { entry.firstSeenAt -= kHour; });
     ASSERT_EQ(findings.size(), 1);
     EXPECT_EQ(findings.front().cause.kind, CauseKind::kSlowBalancing);
+}
+
+TEST_F(Doctor, ALoadThatKeepsComingBackIsFailing) {
+    enqueue("h:2", add("a", 1, {"h:1"}).id);
+    EXPECT_THAT(summary(), ElementsAre("warning load-in-progress 1"));
+    const std::vector<Finding> findings = examineWithEntry([](QueueEntry& entry) { entry.numAttempts = 3; });
+    ASSERT_EQ(findings.size(), 1);
+    EXPECT_EQ(findings.front().cause.kind, CauseKind::kLoadFailing);
+    EXPECT_EQ(findings.front().cause.offers.at(0).label, "Probe the load");
 }
 
 void scramble(ScriptedCluster& cluster, std::mt19937& random) {
@@ -114,7 +133,11 @@ void scramble(ScriptedCluster& cluster, std::mt19937& random) {
     cluster.config.set("decommissioningNodes", draining).set("smartSegmentLoading", below(2) == 0);
     cluster.config.set("maxSegmentsInNodeLoadingQueue", below(4)).set("replicationThrottleLimit", below(2) * 500);
     for (const char* dataSource : {"a", "b", "c"}) {
-        cluster.setRules(dataSource, fmt::format(R"([{{"type": "loadByInterval", "interval": "2024-01-03/P9D", "tieredReplicants": {{"{}": {}, "cold": {}}}}}])", below(5) == 0 ? "empty" : "hot", below(3), below(3)));
+        cluster.setRules(
+            dataSource,
+            fmt::format(
+                R"([{{"type": "loadByInterval", "interval": "2024-01-03/P9D", "tieredReplicants": {{"{}": {}, "cold": {}}}}}])",
+                below(5) == 0 ? "empty" : "hot", below(3), below(3)));
         for (int day = 0; day < 6; ++day) {
             ScriptedCluster::Segment& segment = cluster.add(dataSource, day, {});
             for (const std::string& name : names) {
@@ -139,7 +162,8 @@ TEST(DoctorProperty, CountsEachSegmentUnderTheCausesThatItsExplanationGives) {
         std::map<std::pair<CauseKind, Name>, std::set<SegmentId>> expected;
         std::map<std::pair<CauseKind, Name>, std::set<SegmentId>> found;
         for (const ScriptedCluster::Segment& segment : cluster.segments) {
-            for (const Cause& cause : cluster.explain(segment.id, true).causes) expected[{cause.kind, cause.place}].insert(segment.id);
+            for (const Cause& cause : cluster.explain(segment.id, true).causes)
+                expected[{cause.kind, cause.place}].insert(segment.id);
         }
         for (const Finding& finding : cluster.examine()) {
             if (finding.cause.kind > CauseKind::kUnexplained) continue;
@@ -153,6 +177,5 @@ TEST(DoctorProperty, CountsEachSegmentUnderTheCausesThatItsExplanationGives) {
 }
 
 }  // namespace
-
 
 }  // namespace henge
