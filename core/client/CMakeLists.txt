@@ -1,2 +1,3 @@
-add_library(core_client STATIC DruidClient.cpp JsonListReader.cpp QuestionPaths.cpp ZooKeeperRecords.cpp)
+add_library(core_client STATIC 
+    DruidClient.cpp DruidOrders.cpp JsonListReader.cpp QuestionPaths.cpp SegmentRecords.cpp ZooKeeperRecords.cpp)
 target_link_libraries(core_client PUBLIC core_model core_net)

@@ -30,6 +30,12 @@ public:
 
     ~State() { loop_.stop(); }
 
+    void rereadUsedSegmentsAfter(Millis delay) {
+        loop_.postAfter(delay, [this] {
+            if (usedSegments_ && coordinator_ && !isAwaitingInventories_) usedSegments_->reread(*coordinator_);
+        });
+    }
+
 private:
     void start() {
         zooKeeper_.follow(directory_.subtrees(), subscriptions_.token(),
@@ -125,5 +131,7 @@ ClusterWatcher::ClusterWatcher(ZooKeeperEnsemble ensemble, std::string basePath,
     : state_(std::make_unique<State>(std::move(ensemble), std::move(basePath), scope, store)) {}
 
 ClusterWatcher::~ClusterWatcher() = default;
+
+void ClusterWatcher::rereadUsedSegmentsAfter(Millis delay) { state_->rereadUsedSegmentsAfter(delay); }
 
 }  // namespace henge

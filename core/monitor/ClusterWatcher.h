@@ -15,6 +15,9 @@ public:
     ClusterWatcher(ZooKeeperEnsemble ensemble, std::string basePath, WatchScope scope, SnapshotStore& store);
     ~ClusterWatcher();
 
+    /// Brings the next read of the used segments forward, to `delay` from now.
+    void rereadUsedSegmentsAfter(Millis delay);
+
 private:
     class State;
     std::unique_ptr<State> state_;

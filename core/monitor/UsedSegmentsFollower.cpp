@@ -19,6 +19,11 @@ void UsedSegmentsFollower::setCoordinator(const Result<std::string>& url) {
     reading_->after(std::max<Millis>(remaining, 0), [this, url = *url] { read(url); });
 }
 
+void UsedSegmentsFollower::reread(const Result<std::string>& url) {
+    pause_ = 0;
+    setCoordinator(url);
+}
+
 void UsedSegmentsFollower::read(const std::string& url) {
     const auto take = [this, url, askedAt = now(), stopwatch = Stopwatch()](Result<std::vector<UsedSegment>> list) {
         // One slow answer, as during an outage, does not show a Coordinator under strain; two in a row do.

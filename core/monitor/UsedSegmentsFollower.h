@@ -12,6 +12,9 @@ public:
     /// The leading Coordinator's URL, or why there is none.
     void setCoordinator(const Result<std::string>& url);
 
+    /// The same, but it does not wait for its turn.
+    void reread(const Result<std::string>& url);
+
     /// How long to wait after a read of `numSegments` that took `duration`.
     static Millis pauseAfter(size_t numSegments, Millis duration);
 

@@ -1,7 +1,10 @@
 #include "core/operations/ClusterConnection.h"
 
+#include <fmt/format.h>
+
 #include <algorithm>
 #include <ranges>
+#include <set>
 
 #include "core/base/JsonParser.h"
 #include "core/base/Text.h"
@@ -36,16 +39,25 @@ std::vector<ColumnSummary> readColumns(const std::string& answer) {
     return columns;
 }
 
-class ClusterConnection final : public Connection {
+std::string keyOf(const ZooKeeperEnsemble& ensemble, const std::string& basePath) {
+    std::set<std::string> members;
+    for (const HostAndPort& member : ensemble.members) members.insert(asciiLower(member.str()));
+    return fmt::format("{}{}{}", fmt::join(members, ","), ensemble.chroot, basePath);
+}
+
+class WatchedCluster final : public ClusterConnection {
 public:
     /// Throws kInvalidInput.
-    ClusterConnection(const ClusterAddress& address, const WatchScope& scope)
+    WatchedCluster(const ClusterAddress& address, const WatchScope& scope)
         : title_(trimmed(address.zooKeeper)),
           ensemble_(orThrow(ZooKeeperEnsemble::parse(address.zooKeeper))),
           basePath_(orThrow(normalZooKeeperPath(address.basePath))),
           watcher_(ensemble_, basePath_, scope, store_) {}
 
     std::string title() const override { return title_; }
+    std::string name() const override { return basePath_ == ClusterAddress().basePath ? title_ : title_ + basePath_; }
+    std::string key() const override { return keyOf(ensemble_, basePath_); }
+    void rereadUsedSegmentsAfter(Millis delay) override { watcher_.rereadUsedSegmentsAfter(delay); }
     std::shared_ptr<const ClusterSnapshot> snapshot() const override { return store_.latest(); }
     std::shared_ptr<const ClusterSnapshot> settledSnapshot() const { return store_.settled(); }
 
@@ -99,14 +111,21 @@ private:
 
 }  // namespace
 
+Result<std::string> keyOf(const ClusterAddress& address) {
+    return attempt([&] {
+        return keyOf(orThrow(ZooKeeperEnsemble::parse(address.zooKeeper)),
+                     orThrow(normalZooKeeperPath(address.basePath)));
+    });
+}
+
 Result<std::unique_ptr<Connection>> connectToCluster(const ClusterAddress& address) {
     return attempt(
-        [&]() -> std::unique_ptr<Connection> { return std::make_unique<ClusterConnection>(address, WatchScope()); });
+        [&]() -> std::unique_ptr<Connection> { return std::make_unique<WatchedCluster>(address, WatchScope()); });
 }
 
 Result<std::unique_ptr<Connection>> readCluster(const ClusterAddress& address, const WatchScope& scope) {
     return attempt([&]() -> std::unique_ptr<Connection> {
-        auto connection = std::make_unique<ClusterConnection>(address, scope);
+        auto connection = std::make_unique<WatchedCluster>(address, scope);
         const Freshness servers = connection->settledSnapshot()->serverList;
         if (!servers.hasData()) throw Failure({ErrorCode::kUnavailable, servers.problem});
         return connection;

@@ -6,6 +6,8 @@
 #include "core/monitor/SnapshotStore.h"
 #include "core/node/Endpoints.h"
 #include "core/node/HistoricalNode.h"
+#include "core/node/LocalStorage.h"
+#include "core/segment/SegmentReader.h"
 
 namespace henge {
 
@@ -24,6 +26,15 @@ NodeSettings nodeSettings(const EmbeddedOptions& options) {
             .maxCacheBytes = options.maxCacheBytes.value_or(saved.bytesOr(kMaxSizeKey, kDefaultMaxCacheBytes)),
             .isReadOnly = options.isReadOnly,
             .port = options.port.value_or(0)};
+}
+
+SegmentDescriptor describeBare(const Path& path) {
+    const StoredSegment stored(path);
+    std::optional<TemporaryFolder> unzipped;
+    if (!std::filesystem::is_directory(path)) stored.copyTo(unzipped.emplace().path(), [](int64_t) {});
+    ReaderPool readers(0);
+    const SegmentReader reader(unzipped ? unzipped->path() : path, path.string(), readers.budget());
+    return describeBareSegment(path, reader, stored.numBytes());
 }
 
 }  // namespace
@@ -123,6 +134,16 @@ void EmbeddedConnection::drop(const std::vector<SegmentId>& segments) {
     for (const SegmentId& id : segments) state_->node->drop(id);
 }
 
+bool EmbeddedConnection::isReadOnly() const { return state_->node->settings().isReadOnly; }
+
+std::vector<SegmentDescriptor> EmbeddedConnection::recordsOf(const std::set<SegmentId>& ids) const {
+    std::vector<SegmentDescriptor> records;
+    for (const SegmentId& id : ids) {
+        if (const auto segment = state_->node->served().find(id)) records.push_back(segment->descriptor());
+    }
+    return records;
+}
+
 void EmbeddedConnection::retryFailures() { state_->node->queue().retryFailures(); }
 
 void EmbeddedConnection::clearFailures() { state_->node->queue().clearFailures(); }
@@ -163,6 +184,19 @@ Result<std::string> EmbeddedConnection::answer(const Json& query, const QueryTar
                       result->missing[0].toJson().dump());
     }
     return std::move(result->json);
+}
+
+Result<std::vector<SegmentDescriptor>> describeFiles(const std::vector<Path>& paths) {
+    return attempt([&] {
+        std::vector<SegmentDescriptor> segments;
+        for (const Path& path : paths) {
+            for (const SegmentSource& source : findSegments(path))
+                segments.push_back(source.descriptor ? *source.descriptor : describeBare(source.barePath));
+        }
+        std::ranges::sort(segments, {}, &SegmentDescriptor::id);
+        segments.erase(std::ranges::unique(segments, {}, &SegmentDescriptor::id).begin(), segments.end());
+        return segments;
+    });
 }
 
 }  // namespace henge

@@ -2,6 +2,7 @@
 
 #include <memory>
 #include <optional>
+#include <set>
 #include <string>
 #include <vector>
 
@@ -56,6 +57,10 @@ public:
     void retryFailures();
     void clearFailures();
 
+    bool isReadOnly() const;
+    /// Those of `ids` that it serves.
+    std::vector<SegmentDescriptor> recordsOf(const std::set<SegmentId>& ids) const;
+
     /// Waits until all loads and drops ordered so far have ended and show in the snapshot.
     void waitUntilIdle();
 
@@ -75,6 +80,9 @@ private:
 
     std::unique_ptr<State> state_;
 };
+
+/// The segments that `loadFiles` would load, sorted by id. It opens those that have no descriptor, so it blocks.
+Result<std::vector<SegmentDescriptor>> describeFiles(const std::vector<Path>& paths);
 
 /// Answers a query, as a person typed it, from segment files and with no node. Each path is as for `loadFiles`. A
 /// segment without a descriptor stands for whichever table the query names. Blocks.

@@ -1,1 +1,1 @@
-target_sources(hengectl PRIVATE ActionCommands.cpp CommandText.cpp)
+target_sources(hengectl PRIVATE ActionCommands.cpp ActionRun.cpp CommandText.cpp LogCommand.cpp)
