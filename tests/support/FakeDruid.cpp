@@ -74,6 +74,21 @@ std::vector<ServerRequest> FakeDruid::requests() const {
     return requests_;
 }
 
+void FakeDruid::clearReply(const std::string& path) {
+    const std::scoped_lock lock(mutex_);
+    replies_.erase(path);
+}
+
+void FakeDruid::setHandler(Handler handler) {
+    const std::scoped_lock lock(mutex_);
+    handler_ = std::move(handler);
+}
+
+std::map<std::string, Json> FakeDruid::served() const {
+    const std::scoped_lock lock(mutex_);
+    return served_;
+}
+
 ServerReply FakeDruid::answer(const ServerRequest& request) {
     std::unique_lock lock(mutex_);
     requests_.push_back(request);
@@ -82,6 +97,11 @@ ServerReply FakeDruid::answer(const ServerRequest& request) {
         lock.unlock();
         eventually(request.isAbandoned);
         return {503};
+    }
+    if (handler_) {
+        lock.unlock();
+        if (std::optional<ServerReply> reply = handler_(request)) return *reply;
+        lock.lock();
     }
     return request.path == "/druid-internal/v1/segments" ? answerLongPoll(request, lock) : ServerReply{404};
 }

@@ -43,7 +43,15 @@ public:
     /// Answers every request for `path`. Status 0 holds the request until its client leaves.
     void setReply(const std::string& path, ServerReply reply);
 
+    void clearReply(const std::string& path);
+
+    /// Answers the requests that have no set reply, unless it gives nothing. Call it before any arrive.
+    using Handler = std::function<std::optional<ServerReply>(const ServerRequest&)>;
+    void setHandler(Handler handler);
+
     std::vector<ServerRequest> requests() const;
+    /// By id.
+    std::map<std::string, Json> served() const;
 
 private:
     ServerReply answer(const ServerRequest& request);
@@ -56,6 +64,7 @@ private:
     Json::Array history_;
     int64_t hash_ = 0;
     std::map<std::string, ServerReply> replies_;
+    Handler handler_;
     std::vector<ServerRequest> requests_;
     std::unique_ptr<HttpServer> server_;
 };
