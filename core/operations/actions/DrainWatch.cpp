@@ -52,8 +52,8 @@ void DrainWatch::findObstacles(Inquiry& inquiry) {
         if (!server.isDraining || server.nowBytes == 0) continue;
         // With no change to judge, a warning is about a setting that stops every move.
         if (!outlook->warnings.empty()) obstacles_[server.server] = outlook->warnings.front().text;
-        for (const Shortfall& shortfall : outlook->shortfalls) {
-            if (shortfall.reason == Shortfall::Reason::kNotDraining && shortfall.tier == server.tier &&
+        for (const auto& shortfall : outlook->shortfalls) {
+            if (shortfall.reason == decltype(shortfall.reason)::kNotDraining && shortfall.tier == server.tier &&
                 server.endBytes >= server.nowBytes)
                 obstacles_.try_emplace(server.server, shortfall.why);
         }

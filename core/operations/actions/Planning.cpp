@@ -119,7 +119,7 @@ Millis metadataPollPeriod(Inquiry& inquiry) {
 
 void noteForecast(Inquiry& inquiry, const Forecast& outlook, Plan& plan) {
     std::map<std::pair<Name, std::string>, int64_t> numShort;
-    for (const Shortfall& each : outlook.shortfalls) {
+    for (const auto& each : outlook.shortfalls) {
         if (!each.isAlreadySo()) numShort[{each.tier, each.why}] += each.copies.numSegments - each.numAnyway;
     }
     for (const auto& [key, count] : numShort)
