@@ -100,7 +100,7 @@ TEST_F(HengectlActionsOnACluster, ReadsTypedIntervalsListsAndFiles) {
 TEST_F(HengectlActionsOnACluster, ExitsZeroOnlyWhenItIsSo) {
     EXPECT_EQ(run("drain --yes " + second.name() + zk), 0) << errors;
     EXPECT_THAT(output, HasSubstr("Safe to terminate"));
-    EXPECT_EQ(run("drain --yes --json " + first.name() + zk), 1);
+    EXPECT_EQ(run("drain --yes --json " + first.name() + zk), 1) << errors;
     EXPECT_EQ(parseJson(output).list("drain").at(0)["state"], "stuck");
     EXPECT_EQ(run("drain --yes --cancel " + first.name() + "," + second.name() + zk), 0);
     EXPECT_THAT(config().list("decommissioningNodes"), testing::IsEmpty());
