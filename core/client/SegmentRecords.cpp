@@ -15,9 +15,11 @@ std::string metadataUrl(const std::string& coordinatorUrl, Name dataSource) {
     return coordinatorUrl + "/druid/coordinator/v1/metadata/datasources/" + urlEncoded(dataSource.str());
 }
 
-std::vector<SegmentDescriptor> sorted(std::vector<SegmentDescriptor> segments) {
-    std::ranges::sort(segments, {}, &SegmentDescriptor::id);
-    segments.erase(std::ranges::unique(segments, {}, &SegmentDescriptor::id).begin(), segments.end());
+template <class Segment>
+std::vector<Segment> sorted(std::vector<Segment> segments) {
+    const auto id = [](const Segment& segment) -> const SegmentId& { return idOf(segment); };
+    std::ranges::sort(segments, {}, id);
+    segments.erase(std::ranges::unique(segments, {}, id).begin(), segments.end());
     return segments;
 }
 
@@ -41,40 +43,48 @@ bool SegmentRecords::readList(HttpRequest request, const std::function<void(cons
     return true;
 }
 
-std::vector<SegmentDescriptor> SegmentRecords::used(const std::string& coordinatorUrl, Name dataSource,
-                                                    const std::vector<Interval>& intervals) {
+template <class Segment>
+std::vector<Segment> SegmentRecords::used(const std::string& coordinatorUrl, Name dataSource,
+                                          const std::vector<Interval>& intervals) {
     Json::Array body;
     for (const Interval& interval : intervals) body.emplace_back(formatInterval(interval));
-    std::vector<SegmentDescriptor> segments;
+    std::vector<Segment> segments;
     if (body.empty()) return segments;
     // A read, though Druid takes its intervals as a POST.
     const bool exists = readList({.method = "POST",
                                   .url = metadataUrl(coordinatorUrl, dataSource) + "/segments?full",
                                   .headers = {"Content-Type: application/json"},
                                   .body = Json(body).dump()},
-                                 [&](const Json& json) { segments.push_back(SegmentDescriptor::fromJson(json)); });
+                                 [&](const Json& json) { segments.push_back(Segment::fromJson(json)); });
     if (!exists) failAsAbsent(coordinatorUrl);
     return sorted(std::move(segments));
 }
 
-std::optional<std::vector<SegmentDescriptor>> SegmentRecords::unused(const std::string& coordinatorUrl, Name dataSource,
-                                                                     const Interval& interval) {
+template <class Segment>
+std::optional<std::vector<Segment>> SegmentRecords::unused(const std::string& coordinatorUrl, Name dataSource,
+                                                           const Interval& interval) {
     const std::string url =
         fmt::format("{}/unusedSegments?interval={}&limit={}&sortOrder=ASC", metadataUrl(coordinatorUrl, dataSource),
                     urlEncoded(formatInterval(interval)), kPageSize);
-    std::vector<SegmentDescriptor> segments;
+    std::vector<Segment> segments;
     const auto take = [&](const Json& json) {
-        segments.push_back(SegmentDescriptor::fromJson(json.has("dataSegment") ? json["dataSegment"] : json));
+        segments.push_back(Segment::fromJson(json.has("dataSegment") ? json["dataSegment"] : json));
     };
     for (std::string after;;) {
         const size_t numBefore = segments.size();
         if (!readList({.url = url + after}, take)) return std::nullopt;
         if (segments.size() - numBefore < kPageSize) return sorted(std::move(segments));
-        const std::string next = "&lastSegmentId=" + urlEncoded(segments.back().id().str());
+        const std::string next = "&lastSegmentId=" + urlEncoded(idOf(segments.back()).str());
         if (std::exchange(after, next) == next)
             fail(ErrorCode::kCorrupt, "{} repeats a page of unused segments.", authorityOf(url));
     }
 }
+
+template std::vector<SegmentSummary> SegmentRecords::used(const std::string&, Name, const std::vector<Interval>&);
+template std::optional<std::vector<SegmentSummary>> SegmentRecords::unused(const std::string&, Name, const Interval&);
+template std::vector<SegmentDescriptor> SegmentRecords::used(const std::string&, Name, const std::vector<Interval>&);
+template std::optional<std::vector<SegmentDescriptor>> SegmentRecords::unused(const std::string&, Name,
+                                                                              const Interval&);
 
 std::vector<SegmentDescriptor> SegmentRecords::served(const std::string& url, const std::set<SegmentId>& ids) {
     std::vector<SegmentDescriptor> segments;

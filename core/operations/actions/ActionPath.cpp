@@ -43,9 +43,6 @@ void checkDanger(const Plan& plan, const Confirmation& confirmation) {
     }
 }
 
-/// On Druid 28, where unused segments cannot be listed, a plan may know no more than an interval.
-bool canUndo(const ActionOutcome& outcome) { return outcome.changed && inverseOf(*outcome.changed); }
-
 }  // namespace
 
 ActionPath::ActionPath(std::shared_ptr<Connection> connection, const Path& dataFolder)
@@ -167,7 +164,7 @@ Result<ActionOutcome> ActionPath::carryOut(const Plan& confirmed, const Confirma
                    : ActionOutcome{State::kUnknown, "Whether it took effect is not known. " + result.error().message,
                                    plan.change};
         outcome.number = entry->number();
-        outcome.canUndo = canUndo(outcome);
+        outcome.canUndo = outcome.changed && inverseOf(*outcome.changed);
         if (const Result<> logged = attempt([&] { entry->finish(outcome); }); !logged)
             outcome.text += " The outcome could not be logged. " + logged.error().message;
         return outcome;

@@ -52,12 +52,12 @@ ActionOutcome markBlindly(Executor& executor, const MarkSegments& change) {
     const auto readUsed = [&] {
         return planner.records.used(planner.coordinatorUrl(), change.dataSource, {*change.interval});
     };
-    const std::vector<SegmentDescriptor> before = readUsed();
+    const std::vector<SegmentSummary> before = readUsed();
     const Result<> sent = executor.orders.markUsedWithin(leadersOf(planner), change.dataSource, *change.interval);
     MarkSegments done{change.dataSource, true};
-    for (const SegmentDescriptor& segment : readUsed()) {
-        if (change.interval->contains(segment.id().interval) && !findRecord(before, segment.id()))
-            done.segments.push_back(segment.id());
+    for (const SegmentSummary& segment : readUsed()) {
+        if (change.interval->contains(segment.id.interval) && !findRecord(before, segment.id))
+            done.segments.push_back(segment.id);
     }
     if (done.segments.empty()) return failure(sent);
     expectNewUsedSegments(planner);
@@ -73,7 +73,7 @@ ActionOutcome execute(Executor& executor, const MarkSegments& change) {
     const Result<> sent = executor.orders.mark(leadersOf(planner), change.dataSource, change.isUsed, change.segments);
     MarkSegments done{change.dataSource, change.isUsed};
     readUntil(sent, [&] {
-        const std::vector<SegmentDescriptor> used = planner.usedAround(change.segments);
+        const std::vector<SegmentSummary> used = planner.usedAround(change.segments);
         done.segments.clear();
         std::ranges::copy_if(change.segments, std::back_inserter(done.segments),
                              [&](const SegmentId& id) { return (findRecord(used, id) != nullptr) == change.isUsed; });

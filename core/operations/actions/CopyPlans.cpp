@@ -179,7 +179,9 @@ private:
         std::vector<SegmentId> hidden = before.recedingIn(before.with(strays));
         if (used_) {
             // Also what is on a server that cannot be read, or about to be loaded.
-            const Visibility published = before.with(summariesOf(*used_));
+            std::vector<SegmentSummary> used;
+            std::ranges::transform(*used_, std::back_inserter(used), &SegmentDescriptor::summary);
+            const Visibility published = before.with(used);
             hidden = unionOf(hidden, published.recedingIn(published.with(strays)));
         }
         if (!hidden.empty()) {
@@ -292,7 +294,7 @@ Plan planChange(Planner& planner, const CopyChange& change) {
         plan.note(isLoad ? "It is served there already." : "It is no longer served there.");
         return plan;
     }
-    const auto used = attempt([&] { return planner.usedAround(segmentsOf(rest)); });
+    const auto used = attempt([&] { return planner.usedAround<SegmentDescriptor>(segmentsOf(rest)); });
     // A feed may leave out where the files are.
     for (auto& [server, segments] : rest.byServer) {
         for (SegmentDescriptor& segment : segments) {

@@ -18,28 +18,27 @@ struct Candidates {
 };
 
 Candidates readCandidates(Planner& planner, const MarkSegments& mark) {
-    const std::vector<SegmentDescriptor> used = planner.usedAround(mark.segments);
-    Candidates candidates{summariesOf(used)};
+    Candidates candidates{planner.usedAround(mark.segments)};
     std::vector<SegmentId> notUsed;
     for (const SegmentId& id : mark.segments) {
-        const SegmentDescriptor* record = findRecord(used, id);
+        const SegmentSummary* record = findRecord(candidates.used, id);
         if (!record) {
             notUsed.push_back(id);
         } else if (mark.isUsed) {
             candidates.alreadySo.push_back(id);
         } else {
-            candidates.toMark.push_back(record->summary());
+            candidates.toMark.push_back(*record);
         }
     }
     const auto unused = planner.unusedAmong(notUsed);
     for (const SegmentId& id : notUsed) {
-        const SegmentDescriptor* record = unused ? findRecord(*unused, id) : nullptr;
+        const SegmentSummary* record = unused ? findRecord(*unused, id) : nullptr;
         if (unused && !record) {
             if (!planner.isUndo) fail(ErrorCode::kInvalidInput, "The metadata store has no segment {}.", id.str());
             candidates.vanished.push_back(id);
         } else if (mark.isUsed) {
             // Without a record it counts as complete, which is the case that hides most.
-            candidates.toMark.push_back(record ? record->summary() : SegmentSummary{id});
+            candidates.toMark.push_back(record ? *record : SegmentSummary{id});
         } else {
             candidates.alreadySo.push_back(id);
         }
@@ -162,7 +161,7 @@ Plan planBlindly(Planner& planner, const MarkSegments& mark) {
     const auto used = planner.records.used(planner.coordinatorUrl(), mark.dataSource, {*mark.interval});
     std::vector<SegmentId> ids;
     ids.reserve(used.size());
-    for (const SegmentDescriptor& segment : used) ids.push_back(segment.id());
+    for (const SegmentSummary& segment : used) ids.push_back(segment.id);
     return planner.judge([&](Inquiry& inquiry, Plan& plan) {
         plan.change = mark;
         plan.warn(

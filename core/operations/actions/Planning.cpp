@@ -75,26 +75,34 @@ Plan Planner::judge(const std::function<void(Inquiry&, Plan&)>& judge) const {
     return plan;
 }
 
-std::vector<SegmentDescriptor> Planner::usedAround(const std::vector<SegmentId>& segments) {
+template <class Segment>
+std::vector<Segment> Planner::usedAround(const std::vector<SegmentId>& segments) {
     std::map<Name, std::vector<SegmentId>> byDataSource;
     for (const SegmentId& id : segments) byDataSource[id.dataSource].push_back(id);
-    std::vector<SegmentDescriptor> used;
+    std::vector<Segment> used;
     for (const auto& [dataSource, ids] : byDataSource)
-        std::ranges::move(records.used(coordinatorUrl(), dataSource, intervalsOf(ids)), std::back_inserter(used));
+        std::ranges::move(records.used<Segment>(coordinatorUrl(), dataSource, intervalsOf(ids)),
+                          std::back_inserter(used));
     return used;
 }
 
-std::optional<std::vector<SegmentDescriptor>> Planner::unusedAmong(const std::vector<SegmentId>& segments) {
+template <class Segment>
+std::optional<std::vector<Segment>> Planner::unusedAmong(const std::vector<SegmentId>& segments) {
     const std::set<SegmentId> wanted(segments.begin(), segments.end());
-    std::vector<SegmentDescriptor> found;
+    std::vector<Segment> found;
     for (const Interval& interval : intervalsOf(segments)) {
-        auto unused = records.unused(coordinatorUrl(), segments.front().dataSource, interval);
+        auto unused = records.unused<Segment>(coordinatorUrl(), segments.front().dataSource, interval);
         if (!unused) return std::nullopt;
-        std::erase_if(*unused, [&](const SegmentDescriptor& each) { return !wanted.contains(each.id()); });
+        std::erase_if(*unused, [&](const Segment& each) { return !wanted.contains(idOf(each)); });
         std::ranges::move(*unused, std::back_inserter(found));
     }
     return found;
 }
+
+template std::vector<SegmentSummary> Planner::usedAround(const std::vector<SegmentId>&);
+template std::optional<std::vector<SegmentSummary>> Planner::unusedAmong(const std::vector<SegmentId>&);
+template std::vector<SegmentDescriptor> Planner::usedAround(const std::vector<SegmentId>&);
+template std::optional<std::vector<SegmentDescriptor>> Planner::unusedAmong(const std::vector<SegmentId>&);
 
 const RuleBook* requiredRules(Inquiry& inquiry) { return required(inquiry, inquiry.rules(), "its rules"); }
 
@@ -168,18 +176,6 @@ std::string describeSegments(const std::vector<SegmentId>& segments) {
     return fmt::format("{} ({}{}, {} to {})", countOf(std::ssize(segments), "segment"), first.str(),
                        first == segments.back().dataSource ? "" : " and others", formatBriefTime(span.start),
                        formatBriefTime(span.end));
-}
-
-const SegmentDescriptor* findRecord(const std::vector<SegmentDescriptor>& sorted, const SegmentId& id) {
-    const auto record = std::ranges::lower_bound(sorted, id, {}, &SegmentDescriptor::id);
-    return record != sorted.end() && record->id() == id ? &*record : nullptr;
-}
-
-std::vector<SegmentSummary> summariesOf(const std::vector<SegmentDescriptor>& segments) {
-    std::vector<SegmentSummary> summaries;
-    summaries.reserve(segments.size());
-    for (const SegmentDescriptor& segment : segments) summaries.push_back(segment.summary());
-    return summaries;
 }
 
 }  // namespace henge

@@ -32,10 +32,12 @@ public:
     Plan judge(const std::function<void(Inquiry&, Plan&)>& judge) const;
 
     /// The used segments that overlap `segments`, which may be of several datasources.
-    std::vector<SegmentDescriptor> usedAround(const std::vector<SegmentId>& segments);
+    template <class Segment = SegmentSummary>
+    std::vector<Segment> usedAround(const std::vector<SegmentId>& segments);
 
     /// The unused records among those of one datasource. Nothing if this release cannot list them.
-    std::optional<std::vector<SegmentDescriptor>> unusedAmong(const std::vector<SegmentId>& segments);
+    template <class Segment = SegmentSummary>
+    std::optional<std::vector<Segment>> unusedAmong(const std::vector<SegmentId>& segments);
 
     Connection& connection;
     std::stop_token stop;
@@ -78,9 +80,5 @@ std::string describeSegments(const std::vector<SegmentId>& segments);
 
 /// From the first start to the last end.
 Interval spanOf(const std::vector<SegmentId>& segments);
-
-/// `sorted` is by id.
-const SegmentDescriptor* findRecord(const std::vector<SegmentDescriptor>& sorted, const SegmentId& id);
-std::vector<SegmentSummary> summariesOf(const std::vector<SegmentDescriptor>& segments);
 
 }  // namespace henge

@@ -70,13 +70,13 @@ Change resolveOne(Planner& planner, const LoadSegments& load, Plan&) {
     planner.historicalUrl(load.server);
 
     const std::vector<SegmentId> ids = distinct(load.segments, "segment");
-    std::vector<SegmentDescriptor> records = planner.usedAround(ids);
+    std::vector<SegmentDescriptor> records = planner.usedAround<SegmentDescriptor>(ids);
     std::map<Name, std::vector<SegmentId>> others;
     for (const SegmentId& id : ids) {
         if (!findRecord(records, id)) others[id.dataSource].push_back(id);
     }
     for (const auto& [dataSource, missing] : others) {
-        auto unused = planner.unusedAmong(missing);
+        auto unused = planner.unusedAmong<SegmentDescriptor>(missing);
         std::ranges::move(unused ? std::move(*unused) : lookUpEach(planner, missing), std::back_inserter(records));
     }
     std::ranges::sort(records, {}, &SegmentDescriptor::id);
@@ -142,9 +142,9 @@ Change resolveInterval(Planner& planner, const MarkSegments& mark, Plan& remarks
     MarkSegments change{mark.dataSource, mark.isUsed};
     std::vector<SegmentId> straddlers;
     if (listed) {
-        for (const SegmentDescriptor& segment : *listed) {
-            if (!interval.overlaps(segment.id().interval)) continue;
-            (interval.contains(segment.id().interval) ? change.segments : straddlers).push_back(segment.id());
+        for (const SegmentSummary& segment : *listed) {
+            if (!interval.overlaps(segment.id.interval)) continue;
+            (interval.contains(segment.id.interval) ? change.segments : straddlers).push_back(segment.id);
         }
     }
     if (change.segments.empty() && straddlers.empty()) {

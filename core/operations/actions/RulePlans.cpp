@@ -98,13 +98,13 @@ void judgeLosses(const Forecast& outlook, std::set<SegmentId>& endangered, Plan&
 
 /// Those that may be used, and that the forecast did not see or is unsure of.
 std::vector<SegmentId> unjudgedSegments(const ClusterSnapshot& snapshot,
-                                        const std::optional<std::vector<SegmentDescriptor>>& used, bool isSure) {
+                                        const std::optional<std::vector<SegmentSummary>>& used, bool isSure) {
     std::vector<SegmentId> ids;
     if (used) {
-        for (const SegmentDescriptor& segment : *used) {
-            const SegmentRow* row = snapshot.segments.find(segment.id());
+        for (const SegmentSummary& segment : *used) {
+            const SegmentRow* row = snapshot.segments.find(segment.id);
             if (row && row->usage == Usage::kOvershadowed) continue;
-            if (!isSure || !row || row->usage != Usage::kUsed) ids.push_back(segment.id());
+            if (!isSure || !row || row->usage != Usage::kUsed) ids.push_back(segment.id);
         }
         return ids;
     }
@@ -117,7 +117,7 @@ std::vector<SegmentId> unjudgedSegments(const ClusterSnapshot& snapshot,
 }
 
 /// `used` is the datasource's list as the metadata store has it now, where the snapshot's may be minutes old.
-void judgeSave(Inquiry& inquiry, RuleChange& change, const std::optional<std::vector<SegmentDescriptor>>& used,
+void judgeSave(Inquiry& inquiry, RuleChange& change, const std::optional<std::vector<SegmentSummary>>& used,
                Plan& plan) {
     const Scenario scenario{.rules = {{change.save.dataSource, rulesFromJson(change.save.rules)}}};
     const RuleBook* book = requiredRules(inquiry);
@@ -166,7 +166,7 @@ void judgeSave(Inquiry& inquiry, RuleChange& change, const std::optional<std::ve
 
 /// Narrows `change.restored` to what can come back. False if all of that is used at present.
 bool judgeRestoring(Planner& planner, RuleChange& change, Plan& plan) {
-    const std::vector<SegmentDescriptor> used = planner.usedAround(change.restored);
+    const std::vector<SegmentSummary> used = planner.usedAround(change.restored);
     std::map<Name, std::vector<SegmentId>> unused;
     std::vector<SegmentId> kept;
     for (const SegmentId& id : change.restored) (findRecord(used, id) ? kept : unused[id.dataSource]).push_back(id);
@@ -205,7 +205,7 @@ Plan planChange(Planner& planner, const RuleChange& change) {
     if (isSame) {
         plan.note("The Coordinator has these rules already.");
     } else {
-        std::optional<std::vector<SegmentDescriptor>> used;
+        std::optional<std::vector<SegmentSummary>> used;
         if (!stored.areDefaults)
             used = planner.records.used(planner.coordinatorUrl(), change.save.dataSource, {kEternity});
         plan = planner.judge([&](Inquiry& inquiry, Plan& judged) { judgeSave(inquiry, narrowed, used, judged); });
