@@ -1,13 +1,136 @@
 #include "ui/actions/ActionCenter.h"
 
+#include "ui/actions/ActionDialog.h"
+#include "ui/actions/DrainPanel.h"
+#include "ui/actions/LogDialog.h"
+#include "ui/base/Commands.h"
 #include "ui/base/Sources.h"
-#include "ui/widgets/Controls.h"
+#include "ui/base/Wording.h"
 
 namespace henge {
 
-ActionCenter::ActionCenter(const PageContext& context, QWidget* window)
-    : context_(context), window_(window), indicator_(makeLabel("Read-only", "muted")) {}
+namespace {
 
-void ActionCenter::poll() { indicator_->setVisible(!context_.sources.isEmbeddedShown()); }
+struct FilesLeft {
+    std::vector<std::string> toConfirm;
+    std::vector<Path> unreadable;
+};
+
+/// Choosing the files was confirmation enough, unless they would hide data.
+FilesLeft loadHarmlessFiles(ActionPath& path, std::vector<std::string> files, const std::stop_token& stop) {
+    FilesLeft left;
+    Result<Plan> plan = path.plan(LoadSegments{.files = files}, stop);
+    if (!plan) {
+        const auto unreadable = std::ranges::stable_partition(
+            files, [&](const std::string& file) { return describeFiles({file}).has_value(); });
+        left.unreadable.assign(unreadable.begin(), unreadable.end());
+        files.erase(unreadable.begin(), files.end());
+        plan = path.plan(LoadSegments{.files = files}, stop);
+    }
+    if (!plan || !path.carryOut(*plan, {}, stop)) left.toConfirm = std::move(files);
+    return left;
+}
+
+}  // namespace
+
+ActionCenter::ActionCenter(const PageContext& context, QWidget* window)
+    : QObject(window),
+      context_(context),
+      window_(window),
+      readOnly_(makeLabel({}, "strong")),
+      switch_(new Switch(context.commands.allowChanges)),
+      drainButton_(makeButton({}, "servers", "quiet")) {
+    QHBoxLayout* row = makeRow(8);
+    row->addWidget(drainButton_);
+    row->addWidget(makeButton(context.commands.showActionLog, "quiet"));
+    row->addWidget(readOnly_);
+    row->addWidget(switch_);
+    indicator_ = wrapLayout(row);
+    drainButton_->setObjectName("drainProgress");
+    drainButton_->hide();
+
+    connect(&context.commands, &Commands::actionWanted, this, &ActionCenter::begin);
+    connect(&context.sources, &Sources::switched, this, &ActionCenter::poll);
+    connect(context.commands.showActionLog, &QAction::triggered, this, &ActionCenter::showLog);
+    connect(context.commands.allowChanges, &QAction::toggled, this, [this](bool isAllowed) {
+        if (clusterPath_) clusterPath_->allowChanges(isAllowed);
+        poll();
+    });
+    connect(drainButton_, &QPushButton::clicked, this, [this] { followDrain({}); });
+}
+
+const std::shared_ptr<ActionPath>& ActionCenter::shownPath() const {
+    return context_.sources.isEmbeddedShown() ? embeddedPath_ : clusterPath_;
+}
+
+void ActionCenter::followSources() {
+    const Sources& sources = context_.sources;
+    if (!embeddedPath_ && sources.embedded())
+        embeddedPath_ = std::make_shared<ActionPath>(sources.embedded(), sources.dataFolder());
+    if (sources.cluster().get() == (clusterPath_ ? &clusterPath_->connection() : nullptr)) return;
+    if (clusterPath_) clusterPath_->allowChanges(false);
+    delete drainPanel_;
+    clusterPath_ = sources.cluster() ? std::make_shared<ActionPath>(sources.cluster(), sources.dataFolder()) : nullptr;
+    context_.commands.allowChanges->setChecked(false);
+}
+
+void ActionCenter::poll() {
+    followSources();
+    loadWaitingFiles();
+    const bool isCluster = !context_.sources.isEmbeddedShown();
+    readOnly_->setText(clusterPath_ && clusterPath_->allowsChanges() ? "Changes allowed" : "Read-only");
+    readOnly_->setVisible(isCluster);
+    switch_->setVisible(isCluster);
+    const QString drain = drainPanel_ ? drainPanel_->summary() : QString();
+    drainButton_->setText(drain);
+    drainButton_->setVisible(!drain.isEmpty());
+}
+
+void ActionCenter::begin(const Action& action) {
+    if (const auto* load = std::get_if<LoadSegments>(&action); load && !load->files.empty()) {
+        std::ranges::copy(load->files, std::back_inserter(waitingFiles_));
+        context_.sources.showEmbedded();
+        return poll();
+    }
+    poll();
+    if (shownPath()) openDialog(shownPath(), action);
+}
+
+void ActionCenter::openDialog(const std::shared_ptr<ActionPath>& path, const std::variant<Action, int64_t>& request) {
+    auto* dialog = new ActionDialog(path, request, context_.commands.allowChanges, window_);
+    connect(dialog, &ActionDialog::drainBegun, this, &ActionCenter::followDrain);
+    dialog->open();
+}
+
+void ActionCenter::loadWaitingFiles() {
+    if (waitingFiles_.empty() || !embeddedPath_ || filesJob_.isRunning()) return;
+    filesJob_.start([path = embeddedPath_, files = std::exchange(waitingFiles_, {})](
+                        const std::stop_token& stop) { return loadHarmlessFiles(*path, files, stop); },
+                    [this](const FilesLeft& left) {
+                        if (!left.toConfirm.empty()) openDialog(embeddedPath_, LoadSegments{.files = left.toConfirm});
+                        // The queue names each file that is no segment, and can try it again.
+                        if (!left.unreadable.empty()) context_.sources.loadFiles(left.unreadable);
+                    });
+}
+
+void ActionCenter::showLog() {
+    poll();
+    auto* dialog = new LogDialog(ActionPath::logIn(context_.sources.dataFolder()), shownPath(), window_);
+    connect(dialog, &LogDialog::undoWanted, this,
+            [this, path = shownPath()](int64_t number) { openDialog(path, number); });
+    dialog->open();
+}
+
+void ActionCenter::followDrain(const std::vector<Name>& servers) {
+    if (!clusterPath_) return;
+    if (!drainPanel_) {
+        drainPanel_ = new DrainPanel(context_.sources.cluster(), window_);
+        connect(drainPanel_, &DrainPanel::cancelWanted, this,
+                [this](const std::vector<Name>& draining) { openDialog(clusterPath_, DrainServers{draining, true}); });
+    }
+    drainPanel_->follow(servers);
+    drainPanel_->show();
+    drainPanel_->raise();
+}
 
 }  // namespace henge

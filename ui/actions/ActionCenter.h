@@ -1,27 +1,53 @@
 #pragma once
 
 #include <QObject>
-
+#include <QPointer>
+#include <list>
+#include "core/model/Action.h"
+#include "ui/base/Job.h"
 #include "ui/base/Page.h"
+
+class QPushButton;
 
 namespace henge {
 
-/// Plans, confirms and carries out the changes that pages ask for.
+class ActionPath;
+class DrainPanel;
+
+/// Takes the changes that pages ask for to the action path of the source on show, and owns their dialogs.
 class ActionCenter final : public QObject {
 public:
     /// `window` is the parent of its dialogs.
     ActionCenter(const PageContext& context, QWidget* window);
 
-    /// Says whether changes are allowed. The status line shows and owns it.
+    /// Says whether changes are allowed, and leads to the log and to drains. The status line shows and owns it.
     QWidget* indicator() const { return indicator_; }
 
     /// The window calls it ten times a second, and when the source changes.
     void poll();
 
 private:
+    /// Null while there is no connection.
+    const std::shared_ptr<ActionPath>& shownPath() const;
+    void followSources();
+    void begin(const Action& action);
+    /// `request` is an Action, or the number of one to undo.
+    void openDialog(const std::shared_ptr<ActionPath>& path, const std::variant<Action, int64_t>& request);
+    void loadWaitingFiles();
+    void showLog();
+    void followDrain(const std::vector<Name>& servers);
+
     PageContext context_;
     QWidget* window_;
     QWidget* indicator_;
+    QLabel* readOnly_;
+    QWidget* switch_;
+    QPushButton* drainButton_;
+    std::shared_ptr<ActionPath> embeddedPath_;
+    std::shared_ptr<ActionPath> clusterPath_;
+    QPointer<DrainPanel> drainPanel_;
+    std::vector<std::string> waitingFiles_;
+    Job filesJob_;
 };
 
 }  // namespace henge

@@ -1,1 +1,1 @@
-target_sources(ui PRIVATE ActionCenter.cpp)
+target_sources(ui PRIVATE ActionCenter.cpp ActionDialog.cpp ActionForm.cpp DrainPanel.cpp LogDialog.cpp)

@@ -38,6 +38,7 @@ public:
     bool isEmbeddedShown() const { return isEmbeddedShown_; }
     const std::shared_ptr<Connection>& cluster() const { return cluster_; }
     QString title() const;
+    const Path& dataFolder() const { return options_.embedded.folder; }
 
     /// The one on show. Null while the embedded node opens, or if it could not.
     std::shared_ptr<Connection> connection() const;

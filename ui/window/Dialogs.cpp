@@ -4,7 +4,7 @@
 #include <QLineEdit>
 #include <QSettings>
 
-#include "core/base/Units.h"
+#include "ui/base/Commands.h"
 #include "ui/base/Sources.h"
 #include "ui/base/Wording.h"
 #include "ui/widgets/FormDialog.h"
@@ -42,13 +42,13 @@ private:
     QLineEdit* basePath_;
 };
 
-QFileDialog* makeFileDialog(Sources& sources, const QString& title, QWidget* parent) {
+QFileDialog* makeFileDialog(Commands& commands, const QString& title, QWidget* parent) {
     auto* dialog = new QFileDialog(parent, title);
     dialog->setAttribute(Qt::WA_DeleteOnClose);
-    QObject::connect(dialog, &QFileDialog::filesSelected, &sources, [&sources](const QStringList& names) {
-        std::vector<Path> paths;
-        for (const QString& name : names) paths.emplace_back(name.toStdString());
-        sources.loadFiles(std::move(paths));
+    QObject::connect(dialog, &QFileDialog::filesSelected, &commands, [&commands](const QStringList& names) {
+        LoadSegments load;
+        for (const QString& name : names) load.files.push_back(name.toStdString());
+        emit commands.actionWanted(load);
     });
     return dialog;
 }
@@ -63,30 +63,17 @@ void rememberCluster(const ClusterAddress& address) {
 
 void askForCluster(Sources& sources, QWidget* parent) { (new ConnectDialog(sources, parent))->open(); }
 
-void askForFiles(Sources& sources, QWidget* parent) {
-    QFileDialog* dialog = makeFileDialog(sources, "Load segment files", parent);
+void askForFiles(Commands& commands, QWidget* parent) {
+    QFileDialog* dialog = makeFileDialog(commands, "Load segment files", parent);
     dialog->setFileMode(QFileDialog::ExistingFiles);
     dialog->setNameFilters({"Segments and descriptors (*.zip *.json)", "All files (*)"});
     dialog->open();
 }
 
-void askForFolder(Sources& sources, QWidget* parent) {
-    QFileDialog* dialog = makeFileDialog(sources, "Load all segments in a folder", parent);
+void askForFolder(Commands& commands, QWidget* parent) {
+    QFileDialog* dialog = makeFileDialog(commands, "Load all segments in a folder", parent);
     dialog->setFileMode(QFileDialog::Directory);
     dialog->setOption(QFileDialog::ShowDirsOnly);
-    dialog->open();
-}
-
-void askToDrop(Sources& sources, const std::vector<SegmentId>& segments, QWidget* parent) {
-    const auto node = sources.embedded();
-    if (!node) return;
-    const QString count = toQt(countOf(std::ssize(segments), "segment"));
-    auto* dialog = new FormDialog("Drop " + count + " from the embedded node?",
-                                  "The node removes its own copy, and queries no longer see those rows. The files that "
-                                  "you loaded stay where they are.",
-                                  "Drop " + count, parent);
-    dialog->markDestructive();
-    QObject::connect(dialog, &QDialog::accepted, dialog, [node, segments] { node->drop(segments); });
     dialog->open();
 }
 

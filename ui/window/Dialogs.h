@@ -1,13 +1,10 @@
 #pragma once
 
-#include <vector>
-
-#include "core/model/SegmentId.h"
-
 class QWidget;
 
 namespace henge {
 
+class Commands;
 class Sources;
 struct ClusterAddress;
 
@@ -17,8 +14,7 @@ void rememberCluster(const ClusterAddress& address);
 // Each opens a dialog over `parent` and returns at once.
 
 void askForCluster(Sources& sources, QWidget* parent);
-void askForFiles(Sources& sources, QWidget* parent);
-void askForFolder(Sources& sources, QWidget* parent);
-void askToDrop(Sources& sources, const std::vector<SegmentId>& segments, QWidget* parent);
+void askForFiles(Commands& commands, QWidget* parent);
+void askForFolder(Commands& commands, QWidget* parent);
 
 }  // namespace henge

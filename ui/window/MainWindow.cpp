@@ -34,8 +34,8 @@ namespace {
 
 constexpr int kPollMillis = 100;
 
-std::vector<Path> localPathsOf(const QMimeData& data) {
-    std::vector<Path> paths;
+std::vector<std::string> localPathsOf(const QMimeData& data) {
+    std::vector<std::string> paths;
     for (const QUrl& url : data.urls()) {
         if (url.isLocalFile()) paths.emplace_back(url.toLocalFile().toStdString());
     }
@@ -112,8 +112,8 @@ MainWindow::~MainWindow() {
 void MainWindow::connectCommands() {
     const auto on = [this](QAction* action, auto handler) { connect(action, &QAction::triggered, this, handler); };
     on(commands_.loadSample, [this] { sources_.loadSample(); });
-    on(commands_.loadFiles, [this] { askForFiles(sources_, this); });
-    on(commands_.loadFolder, [this] { askForFolder(sources_, this); });
+    on(commands_.loadFiles, [this] { askForFiles(commands_, this); });
+    on(commands_.loadFolder, [this] { askForFolder(commands_, this); });
     on(commands_.writeQuery, [this] { showPage("query"); });
     for (QAction* action : {commands_.connectToCluster, commands_.changeAddress})
         on(action, [this] { askForCluster(sources_, this); });
@@ -126,9 +126,6 @@ void MainWindow::connectCommands() {
 
     connect(&commands_, &Commands::pageWanted, this, &MainWindow::showPage);
     connect(&commands_, &Commands::detailsWanted, details_, &DetailsPanel::showSubject);
-    connect(&commands_, &Commands::actionWanted, this, [this](const Action& action) {
-        if (const auto* drop = std::get_if<DropSegments>(&action)) askToDrop(sources_, drop->segments, this);
-    });
     connect(&sources_, &Sources::switched, details_, [this] {
         details_->showSubject({});
         poll();
@@ -212,7 +209,7 @@ void MainWindow::dropEvent(QDropEvent* event) {
     dropHint_->hide();
     event->setDropAction(Qt::CopyAction);
     event->accept();
-    sources_.loadFiles(localPathsOf(*event->mimeData()));
+    emit commands_.actionWanted(LoadSegments{.files = localPathsOf(*event->mimeData())});
     if (currentPage().objectName() != "queues") showPage("segments");
 }
 

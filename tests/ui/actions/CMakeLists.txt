@@ -1,1 +1,1 @@
-
+add_window_test(ActionWindowTest test_zookeeper)
