@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include "core/diagnosis/Sentences.h"
-#include "core/model/Timeline.h"
 
 namespace henge {
 
@@ -13,7 +12,8 @@ using enum Question::Topic;
 std::vector<Route> readRoutes(const Json& list) {
     std::vector<Route> routes;
     for (const Json& json : list.asArray()) {
-        Route route{parseInterval(json.text("interval")), Name(json.text("version")), static_cast<int32_t>(json.integer("partitionNumber"))};
+        Route route{parseInterval(json.text("interval")), Name(json.text("version")),
+                    static_cast<int32_t>(json.integer("partitionNumber"))};
         for (const Json& location : json.list("locations")) {
             route.servers.emplace_back(location.text("name"));
             route.isFromTask |= location["type"] == "indexer-executor" || location["type"] == "realtime";
@@ -24,18 +24,13 @@ std::vector<Route> readRoutes(const Json& list) {
     return routes;
 }
 
-/// Of parts of a timeline, which are in order and either equal or disjoint.
-template <class Part, class IntervalOf>
-std::span<const Part> overlapping(const std::vector<Part>& parts, const Interval& interval, IntervalOf intervalOf) {
-    const auto first = std::ranges::partition_point(parts, [&](const Interval& each) { return each.end <= interval.start; }, intervalOf);
-    return {first, std::ranges::partition_point(first, parts.end(), [&](const Interval& each) { return each.start < interval.end; }, intervalOf)};
-}
-
 }  // namespace
 
-DataSourceView::DataSourceView(PlacementModel& model, const CoordinatorState& coordinator, Name dataSource, const Interval& interval, const std::optional<SegmentId>& focus)
+DataSourceView::DataSourceView(PlacementModel& model, const CoordinatorState& coordinator, Name dataSource,
+                               const Interval& interval, const std::optional<SegmentId>& focus)
     : model_(model), inquiry_(model.inquiry()), dataSource_(dataSource), interval_(interval) {
-    if (const Answer* answer = inquiry_.read({kUsedSegments, inquiry_.coordinator(), dataSource}, "the used segments")) used_ = &answer->segments;
+    if (const Answer* answer = inquiry_.read({kUsedSegments, inquiry_.coordinator(), dataSource}, "the used segments"))
+        used_ = &answer->segments;
     readUnused(interval);
     readSnapshot();
     const std::optional<bool> hasView = readCoordinatorsView();
@@ -88,7 +83,8 @@ std::optional<bool> DataSourceView::readCoordinatorsView() {
     if (!answer) return std::nullopt;
     std::set<Name> ignored;
     for (const ServerState& server : inquiry_.snapshot().servers) {
-        if (server.role == ServerRole::kBroker || server.inventory.state == Freshness::State::kLive) ignored.insert(server.name);
+        if (server.role == ServerRole::kBroker || server.inventory.state == Freshness::State::kLive)
+            ignored.insert(server.name);
     }
     const auto readHolders = [&](const Json& intervals) {
         for (const auto& [interval, segments] : intervals.asObject()) {
@@ -118,15 +114,18 @@ bool DataSourceView::readFeed(Name server) {
 }
 
 void DataSourceView::readUnused(const Interval& interval) {
-    inquiry_.read({kUnusedSegments, inquiry_.coordinator(), dataSource_, interval}, "the unused segments", [&](const Json& list) {
-        if (!unused_) unused_.emplace();
-        for (const Json& entry : list.asArray()) {
-            const std::optional<std::string> since = entry.optionalText("usedStatusLastUpdatedDate");
-            const UnusedSegment segment{SegmentSummary::fromJson(entry.has("dataSegment") ? entry["dataSegment"] : entry), since ? parseTime(*since) : 0};
-            unused_->emplace(segment.id, segment);
-        }
-        return isUnusedListCut_ |= std::ssize(list.asArray()) >= Question::kMaxUnused;
-    });
+    inquiry_.read({kUnusedSegments, inquiry_.coordinator(), dataSource_, interval}, "the unused segments",
+                  [&](const Json& list) {
+                      if (!unused_) unused_.emplace();
+                      for (const Json& entry : list.asArray()) {
+                          const std::optional<std::string> since = entry.optionalText("usedStatusLastUpdatedDate");
+                          const UnusedSegment segment{
+                              SegmentSummary::fromJson(entry.has("dataSegment") ? entry["dataSegment"] : entry),
+                              since ? parseTime(*since) : 0};
+                          unused_->emplace(segment.id, segment);
+                      }
+                      return isUnusedListCut_ |= std::ssize(list.asArray()) >= Question::kMaxUnused;
+                  });
 }
 
 const UsedSegment* DataSourceView::findUsed(const SegmentId& id) const {
@@ -137,25 +136,14 @@ const UsedSegment* DataSourceView::findUsed(const SegmentId& id) const {
 
 const ServedSegment* DataSourceView::findServed(const SegmentId& id) const {
     const auto found = served_.find(id);
-    return found == served_.end() || (found->second.holders.empty() && found->second.tasks.empty()) ? nullptr : &found->second;
+    return found == served_.end() || (found->second.holders.empty() && found->second.tasks.empty()) ? nullptr
+                                                                                                    : &found->second;
 }
 
-std::vector<const UsedSegment*> DataSourceView::replacementsOf(const SegmentId& id) {
+std::vector<const SegmentSummary*> DataSourceView::replacementsOf(const SegmentId& id) {
     if (!used_) return {};
-    if (!winners_) {
-        winners_.emplace();
-        const std::vector<SegmentSummary> segments(used_->begin(), used_->end());
-        for (const VisiblePart& part : visibleParts(segments, IncompleteVersions::kHidden)) winners_->emplace_back(part.interval, &(*used_)[part.segment]);
-    }
-    std::vector<const UsedSegment*> replacements;
-    Millis coveredUntil = id.interval.start;
-    for (const auto& [interval, winner] : overlapping(*winners_, id.interval, &std::pair<Interval, const UsedSegment*>::first)) {
-        if (interval.start > coveredUntil || winner->id.version <= id.version) return {};
-        coveredUntil = interval.end;
-        replacements.push_back(winner);
-    }
-    if (coveredUntil < id.interval.end) replacements.clear();
-    return replacements;
+    if (!winners_) winners_.emplace(std::vector<SegmentSummary>(used_->begin(), used_->end()));
+    return winners_->replacementsOf(id);
 }
 
 std::optional<std::span<const Route>> DataSourceView::routes(Name broker, const Interval& interval) {
@@ -164,9 +152,10 @@ std::optional<std::span<const Route>> DataSourceView::routes(Name broker, const 
         const Question question{kRoutes, broker, dataSource_, interval_};
         found->second = inquiry_.read(question, "the routes of the Broker " + broker.str(), readRoutes);
         const Answer* answer = inquiry_.find(question);
-        if (answer && answer->outcome == Answer::Outcome::kAbsent) inquiry_.noteUnknown(fmt::format("The Broker {} does not tell its routes.", broker.str()));
+        if (answer && answer->outcome == Answer::Outcome::kAbsent)
+            inquiry_.noteUnknown(fmt::format("The Broker {} does not tell its routes.", broker.str()));
     }
-    return found->second ? std::optional(overlapping(*found->second, interval, &Route::interval)) : std::nullopt;
+    return found->second ? std::optional(overlapping(*found->second, interval)) : std::nullopt;
 }
 
 }  // namespace henge

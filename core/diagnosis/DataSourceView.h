@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/diagnosis/CoordinatorCauses.h"
+#include "core/diagnosis/VersionMap.h"
 
 namespace henge {
 
@@ -28,8 +29,8 @@ struct Route {
 class DataSourceView {
 public:
     /// The Historicals that are said to serve `focus` are asked themselves.
-    DataSourceView(PlacementModel& model, const CoordinatorState& coordinator, Name dataSource, const Interval& interval,
-                   const std::optional<SegmentId>& focus);
+    DataSourceView(PlacementModel& model, const CoordinatorState& coordinator, Name dataSource,
+                   const Interval& interval, const std::optional<SegmentId>& focus);
 
     Name dataSource() const { return dataSource_; }
 
@@ -38,7 +39,7 @@ public:
     const UsedSegment* findUsed(const SegmentId& id) const;
 
     /// The used segments of a higher version, if they cover it wholly.
-    std::vector<const UsedSegment*> replacementsOf(const SegmentId& id);
+    std::vector<const SegmentSummary*> replacementsOf(const SegmentId& id);
 
     /// Those that lie wholly inside the interval. Nothing if unknown, as in a release before 29.
     const std::optional<std::map<SegmentId, UnusedSegment>>& unused() const { return unused_; }
@@ -67,8 +68,7 @@ private:
     Name dataSource_;
     Interval interval_;
     const std::vector<UsedSegment>* used_ = nullptr;
-    /// The used segments that answer queries once they are served, in order of time.
-    std::optional<std::vector<std::pair<Interval, const UsedSegment*>>> winners_;
+    std::optional<VersionMap> winners_;
     std::optional<std::map<SegmentId, UnusedSegment>> unused_;
     bool isUnusedListCut_ = false;
     std::map<SegmentId, ServedSegment> served_;

@@ -7,7 +7,7 @@
 #include "core/diagnosis/RoutingCauses.h"
 #include "core/diagnosis/RuleCauses.h"
 #include "core/diagnosis/Sentences.h"
-#include "core/model/Timeline.h"
+#include "core/diagnosis/VersionMap.h"
 
 namespace henge {
 
@@ -21,6 +21,9 @@ using Rows = std::span<const SegmentRow* const>;
 
 /// Equal for segments of one datasource that have the same causes.
 using Likeness = absl::InlinedVector<uintptr_t, 8>;
+
+/// A likeness begins with the address of the winning rule, or else with the check that formed it.
+enum Check : uintptr_t { kWithoutRule = 1, kByBrokers, kByPartitions, kAsOlderVersion, kByStray };
 
 struct Charge {
     FindingList::Entry* entry;
@@ -59,22 +62,36 @@ public:
     }
 
     void run() {
-        bool hasUnserved = false;
-        bool servesOthers = false;
+        // On a large cluster the used list is minutes old, and still names what compaction has replaced since.
+        const VersionMap newcomers(
+            summariesOf(rowsWhere([](const SegmentRow* row) { return row->usage == Usage::kUnknown; })));
+        bool isAnyOutOfPlace = false;
         for (const SegmentRow* row : rows_) {
-            if (row->usage == Usage::kUsed) checkCopies(*row);
+            if (row->usage == Usage::kUsed && newcomers.replacementsOf(row->id).empty()) checkCopies(*row);
             if (isWantedByQueries(*row) && !row->servers.empty()) checkBrokers(*row);
-            hasUnserved |= row->usage == Usage::kUsed && row->servers.empty();
-            servesOthers |= (row->usage == Usage::kUnused || (row->usage == Usage::kOvershadowed && hasUnserved)) &&
-                            !row->servers.empty();
+            isAnyOutOfPlace |= row->usage == (row->servers.empty() ? Usage::kUsed : Usage::kUnused);
         }
         if (!context_.blindTiers.empty() || !model_.inquiry().snapshot().usedSegments.hasData()) return;
-        checkPartitions();
-        if (hasUnserved || servesOthers) checkVersions();
+        checkPartitions(newcomers);
+        if (isAnyOutOfPlace) checkVersions();
     }
 
 private:
     static bool isWantedByQueries(const SegmentRow& row) { return row.usage == Usage::kUsed && !row.isTombstone; }
+
+    template <class Test>
+    std::vector<const SegmentRow*> rowsWhere(Test test) const {
+        std::vector<const SegmentRow*> rows;
+        std::ranges::copy_if(rows_, std::back_inserter(rows), test);
+        return rows;
+    }
+
+    static std::vector<SegmentSummary> summariesOf(const std::vector<const SegmentRow*>& rows) {
+        std::vector<SegmentSummary> summaries;
+        summaries.reserve(rows.size());
+        for (const SegmentRow* row : rows) summaries.push_back(*row);
+        return summaries;
+    }
 
     void charge(Charges& charges, Cause cause, Finding::Severity severity, bool canHide = true) {
         FindingList::Entry& entry = context_.findings.add(cause, severity);
@@ -178,11 +195,12 @@ private:
 
     void checkCopiesWithoutRule(const SegmentRow& row, bool isMissing) {
         if (!context_.blindTiers.empty() || !(row.isUnavailable() || row.isUnderReplicated())) return;
-        countAmongLike({1, isMissing}, row, isMissing, [&](Charges& charges) { blameCoordinator(row, charges); });
+        countAmongLike({kWithoutRule, isMissing}, row, isMissing,
+                       [&](Charges& charges) { blameCoordinator(row, charges); });
     }
 
     void checkBrokers(const SegmentRow& row) {
-        Likeness likeness{2};
+        Likeness likeness{kByBrokers};
         for (const Name holder : row.servers) {
             const Historical& server = *model_.server(holder);
             likeness.push_back(reinterpret_cast<uintptr_t>(&server.tier.str()) + (server.isCloneTarget ? 1 : 0));
@@ -202,7 +220,7 @@ private:
         });
     }
 
-    void checkPartitions() {
+    void checkPartitions(const VersionMap& newcomers) {
         std::vector<int32_t> present;
         for (size_t begin = 0, end = 0; begin < rows_.size(); begin = end) {
             const SegmentRow& first = *rows_[begin];
@@ -214,7 +232,8 @@ private:
             }
             const std::vector<int32_t> absent =
                 present.empty() ? present : absentPartitions(first.numCorePartitions, present);
-            if (!absent.empty()) countHiddenPartitions(rows_.subspan(begin, end - begin), absent);
+            if (!absent.empty() && newcomers.replacementsOf(first.id).empty())
+                countHiddenPartitions(rows_.subspan(begin, end - begin), absent);
         }
     }
 
@@ -223,7 +242,7 @@ private:
             std::ranges::any_of(partitions, [&](const SegmentRow* row) { return row->id.partition == absent.front(); });
         for (const SegmentRow* row : partitions) {
             if (!isWantedByQueries(*row) || row->servers.empty()) continue;
-            countAmongLike({3}, *row, true, [&](Charges& charges) {
+            countAmongLike({kByPartitions}, *row, true, [&](Charges& charges) {
                 charge(charges,
                        corePartitionCause(*row, absent,
                                           fmt::format("Partition {} is {}.", absent.front(),
@@ -235,31 +254,24 @@ private:
 
     /// Compares what is served with what should be.
     void checkVersions() {
-        std::vector<const SegmentRow*> served;
-        std::ranges::copy_if(rows_, std::back_inserter(served),
-                             [](const SegmentRow* row) { return !row->servers.empty(); });
-        std::vector<SegmentSummary> summaries;
-        summaries.reserve(served.size());
-        for (const SegmentRow* row : served) summaries.push_back(*row);
+        const auto served = rowsWhere([](const SegmentRow* row) { return !row->servers.empty(); });
         std::vector<VisiblePart> strays;
-        for (const VisiblePart& part : visibleParts(summaries, IncompleteVersions::kHidden)) {
+        for (const VisiblePart& part : visibleParts(summariesOf(served), IncompleteVersions::kHidden)) {
             const SegmentRow& row = *served[part.segment];
             if (row.usage == Usage::kUnused) strays.push_back(part);
             if (row.usage == Usage::kOvershadowed)
-                countAmongLike({4}, row, false, [&](Charges& charges) {
+                countAmongLike({kAsOlderVersion}, row, false, [&](Charges& charges) {
                     charge(charges, olderVersionNote(row.id, part.interval), kWarning);
                 });
         }
         if (strays.empty()) return;
         for (const SegmentRow* row : served) {
             if (!isWantedByQueries(*row)) continue;
-            auto stray = std::ranges::partition_point(
-                strays, [&](const VisiblePart& part) { return part.interval.end <= row->id.interval.start; });
-            while (stray != strays.end() && stray->interval.start < row->id.interval.end &&
-                   served[stray->segment]->id.version <= row->id.version)
-                ++stray;
-            if (stray == strays.end() || stray->interval.start >= row->id.interval.end) continue;
-            countAmongLike({5}, *row, true, [&](Charges& charges) {
+            const auto near = overlapping(strays, row->id.interval);
+            const auto stray = std::ranges::find_if(
+                near, [&](const VisiblePart& part) { return served[part.segment]->id.version > row->id.version; });
+            if (stray == near.end()) continue;
+            countAmongLike({kByStray}, *row, true, [&](Charges& charges) {
                 charge(charges, straySegmentCause(served[stray->segment]->id, served[stray->segment]->servers),
                        kWarning);
             });

@@ -22,14 +22,17 @@ Standing lookUp(Inquiry& inquiry, const DataSourceView& view, Standing standing)
         return standing;
     };
     const bool knowsUnused = view.unused() && !view.isUnusedListCut();
-    const bool listsNoUnused = isAbsent(inquiry.find({kUnusedSegments, inquiry.coordinator(), id.dataSource, id.interval}));
+    const bool listsNoUnused =
+        isAbsent(inquiry.find({kUnusedSegments, inquiry.coordinator(), id.dataSource, id.interval}));
     if (view.used()->empty()) {
         // Then the call for a single record answers 404 whatever the database holds.
         const auto names = dataSourceNames(inquiry);
         if (names && std::ranges::count(*names, id.dataSource.str()) == 0) return conclude(Kind::kAbsent);
         if (names && listsNoUnused) return conclude(Kind::kUnused, Certainty::kSuspected);
         if (!knowsUnused) return standing;
-        const Answer* all = names && view.unused()->empty() ? inquiry.ask({kUnusedSegments, inquiry.coordinator(), id.dataSource, kEternity}) : nullptr;
+        const Answer* all = names && view.unused()->empty()
+                                ? inquiry.ask({kUnusedSegments, inquiry.coordinator(), id.dataSource, kEternity})
+                                : nullptr;
         const bool hasUnpolled = all && all->json == Json(Json::Array());
         return hasUnpolled ? conclude(Kind::kUsed, Certainty::kSuspected) : conclude(Kind::kAbsent);
     }
@@ -55,18 +58,21 @@ Standing Standing::of(Inquiry& inquiry, const DataSourceView& view, const Segmen
         return {.kind = Kind::kUnused, .segment = unused, .unusedSince = unused.since};
     }
     if (const UsedSegment* used = view.findUsed(id))
-        return {.kind = used->isOvershadowed ? Kind::kOvershadowed : Kind::kUsed, .segment = *used, .numStatedCopies = used->numWantedCopies};
+        return {.kind = used->isOvershadowed ? Kind::kOvershadowed : Kind::kUsed,
+                .segment = *used,
+                .numStatedCopies = used->numWantedCopies};
     const ServedSegment* served = view.findServed(id);
     const Standing unknown{.segment = served ? *static_cast<const SegmentSummary*>(served) : SegmentSummary{id, -1}};
     return view.used() ? lookUp(inquiry, view, unknown) : unknown;
 }
 
 std::optional<std::vector<std::string>> dataSourceNames(Inquiry& inquiry) {
-    return inquiry.read({kAllDataSourceNames, inquiry.coordinator()}, "the names of the datasources", [](const Json& list) {
-        std::vector<std::string> names;
-        for (const Json& name : list.asArray()) names.push_back(name.asString());
-        return names;
-    });
+    return inquiry.read({kAllDataSourceNames, inquiry.coordinator()}, "the names of the datasources",
+                        [](const Json& list) {
+                            std::vector<std::string> names;
+                            for (const Json& name : list.asArray()) names.push_back(name.asString());
+                            return names;
+                        });
 }
 
 std::string permissionCaveat(Inquiry& inquiry) {
@@ -79,22 +85,28 @@ std::string unknownDataSourceRemark(Inquiry& inquiry, Name dataSource) {
     const auto names = dataSourceNames(inquiry);
     if (!names || std::ranges::count(*names, dataSource.str()) > 0) return "";
     const std::optional<std::string> nearest = nearestName(dataSource.str(), *names);
-    return fmt::format(" The datasource {} has no segments at all{}.", quoted(dataSource), nearest ? "; " + quoted(Name(*nearest)) + " has" : "");
+    return fmt::format(" The datasource {} has no segments at all{}.", quoted(dataSource),
+                       nearest ? "; " + quoted(Name(*nearest)) + " has" : "");
 }
 
 Cause absenceCause(Inquiry& inquiry, DataSourceView& view, const SegmentId& id) {
     const ServedSegment* served = view.findServed(id);
     if (served && !served->tasks.empty()) {
         return {CauseKind::kNotPublished, Certainty::kObserved,
-                fmt::format("The metadata store has no record of it, and an ingestion task on {} announces it and answers for its rows.", listOf(served->tasks)),
-                "None while the task runs: it publishes the segment when it hands off. If that is overdue, check the task."};
+                fmt::format("The metadata store has no record of it, and an ingestion task on {} announces it and "
+                            "answers for its rows.",
+                            listOf(served->tasks)),
+                "None while the task runs: it publishes the segment when it hands off. If that is overdue, check the "
+                "task."};
     }
     Cause cause{CauseKind::kNotInMetadata, Certainty::kObserved,
-                "The metadata store lists it neither as used nor as unused. A segment that was killed and one that was never published look alike." +
+                "The metadata store lists it neither as used nor as unused. A segment that was killed and one that was "
+                "never published look alike." +
                     unknownDataSourceRemark(inquiry, id.dataSource) + permissionCaveat(inquiry),
                 "Check the id. If it is right, re-ingest the interval or restore the record from a backup."};
     if (served) {
-        cause.evidence += fmt::format(" {} serves it all the same, until the Coordinator's next run drops it.", listOf(served->holders));
+        cause.evidence += fmt::format(" {} serves it all the same, until the Coordinator's next run drops it.",
+                                      listOf(served->holders));
         cause.offers.push_back({"Drop it", Action(DropSegments{{id}})});
     }
     return cause;
@@ -102,32 +114,46 @@ Cause absenceCause(Inquiry& inquiry, DataSourceView& view, const SegmentId& id) 
 
 std::optional<Cause> overshadowedCause(Inquiry& inquiry, DataSourceView& view, const Standing& standing) {
     if (standing.kind != Kind::kOvershadowed && standing.kind != Kind::kUnused) return std::nullopt;
-    const std::vector<const UsedSegment*> replacements = view.replacementsOf(standing.segment.id);
+    const std::vector<const SegmentSummary*> replacements = view.replacementsOf(standing.segment.id);
     if (standing.kind == Kind::kUnused && replacements.empty()) return std::nullopt;
 
-    Cause cause{CauseKind::kOvershadowed, standing.kind == Kind::kUnused ? Certainty::kDerived : Certainty::kObserved, "The Coordinator lists it as overshadowed.",
+    Cause cause{CauseKind::kOvershadowed, standing.kind == Kind::kUnused ? Certainty::kDerived : Certainty::kObserved,
+                "The Coordinator lists it as overshadowed.",
                 "Usually none. To roll back, mark the newer version unused, and this one used."};
     if (!replacements.empty()) {
-        const bool isErased = std::ranges::all_of(replacements, &UsedSegment::isTombstone);
-        cause.evidence = fmt::format("Its whole interval is covered by {}: {}.", isErased ? "a newer tombstone, which says that there is no data" : "a newer version",
-                                     listOf(replacements, [](const UsedSegment* each) { return each->id.str(); }));
+        const bool isErased = std::ranges::all_of(replacements, &SegmentSummary::isTombstone);
+        cause.evidence =
+            fmt::format("Its whole interval is covered by {}: {}.",
+                        isErased ? "a newer tombstone, which says that there is no data" : "a newer version",
+                        listOf(replacements, [](const SegmentSummary* each) { return each->id.str(); }));
         cause.offers.push_back({"Explain the newer segment", ExplainSegment{replacements.front()->id}});
     }
     const DynamicConfig* config = inquiry.config();
     if (standing.kind == Kind::kUnused) {
         cause.evidence += " It has been marked unused.";
     } else if (config) {
-        cause.evidence += fmt::format(" It is marked unused once its replacement is served and the Coordinator has led for {} (millisToWaitBeforeDeleting).", formatAge(config->overshadowedGrace));
+        cause.evidence += fmt::format(
+            " It is marked unused once its replacement is served and the Coordinator has led for {} "
+            "(millisToWaitBeforeDeleting).",
+            formatAge(config->overshadowedGrace));
     }
     return cause;
 }
 
 Cause unusedCause(const Standing& standing) {
     const SegmentId& id = standing.segment.id;
-    const std::string evidence = standing.certainty == Certainty::kSuspected
-        ? fmt::format("The datasource {} has only unused segments, and this release of Druid does not list them. So it is unused, unless it was killed or never existed.", quoted(id.dataSource))
-        : fmt::format("The metadata store lists it as unused{}. No Historical is told to load an unused segment.", standing.unusedSince != 0 ? " since " + formatMoment(standing.unusedSince) : "");
-    return {CauseKind::kMarkedUnused, standing.certainty, evidence, "Mark it used (markUsed), before a kill task erases it.",
+    const std::string evidence =
+        standing.certainty == Certainty::kSuspected
+            ? fmt::format(
+                  "The datasource {} has only unused segments, and this release of Druid does not list them. So it is "
+                  "unused, unless it was killed or never existed.",
+                  quoted(id.dataSource))
+            : fmt::format("The metadata store lists it as unused{}. No Historical is told to load an unused segment.",
+                          standing.unusedSince != 0 ? " since " + formatMoment(standing.unusedSince) : "");
+    return {CauseKind::kMarkedUnused,
+            standing.certainty,
+            evidence,
+            "Mark it used (markUsed), before a kill task erases it.",
             {{"Mark used", Action(MarkSegments{id.dataSource, true, {id}})}}};
 }
 

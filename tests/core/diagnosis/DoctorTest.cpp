@@ -75,6 +75,16 @@ TEST_F(Doctor, SeesWhatBrokersAnswerInPlaceOfTheUsedData) {
                                        "warning older-version-answers 1"));
 }
 
+TEST_F(Doctor, AnOldListDoesNotMakeAReplacedSegmentMissing) {
+    add("a", 1, {});
+    SnapshotBuilder builder = builderOf(true);
+    const Segment newer = add("a", 1, {}, "v2");
+    builder.apply(InventoryChanged{Name("h:1"), SegmentAction::kLoad, newer}, kNow + kSecond);
+    std::vector<Finding> findings;
+    judge(*builder.publish(), [&](Inquiry& inquiry) { findings = henge::examine(inquiry); });
+    EXPECT_THAT(findings, IsEmpty());
+}
+
 TEST_F(Doctor, ABrokerThatIgnoresDataIsAProblemOnlyIfAllDo) {
     properties["b:1"].set("druid.broker.segment.watchedDataSources", R"(["other"])");
     EXPECT_THAT(summary(), ElementsAre("problem broker-ignores-datasource 1"));

@@ -4,6 +4,7 @@
 #include <functional>
 #include "core/diagnosis/Doctor.h"
 #include "core/diagnosis/Explain.h"
+#include "core/monitor/SnapshotBuilder.h"
 
 namespace henge {
 
@@ -22,10 +23,12 @@ public:
 
     ScriptedCluster();
 
-    void addHistorical(const std::string& name, const std::string& tier = "_default_tier", int64_t maxBytes = 1'000'000);
+    void addHistorical(const std::string& name, const std::string& tier = "_default_tier",
+                       int64_t maxBytes = 1'000'000);
     void remove(ServerRole role);
     /// One day from 2024-01-01 on, of 1,000 bytes. The reference holds.
-    Segment& add(const std::string& dataSource, int day, std::vector<std::string> holders, const std::string& version = "v1", int partition = 0);
+    Segment& add(const std::string& dataSource, int day, std::vector<std::string> holders,
+                 const std::string& version = "v1", int partition = 0);
     void enqueue(const std::string& server, const SegmentId& id);
     void setRules(const std::string& dataSource, std::string_view json);
 
@@ -34,7 +37,8 @@ public:
     RangeExplanation explain(const std::string& dataSource, std::string_view interval);
     std::vector<Finding> examine();
 
-    ClusterSnapshot snapshot(bool isWhole) const;
+    SnapshotBuilder builderOf(bool isWhole) const;
+    ClusterSnapshot snapshot(bool isWhole) const { return *builderOf(isWhole).publish(); }
     /// Runs `judge` until it wants nothing more.
     void judge(const ClusterSnapshot& snapshot, const std::function<void(Inquiry&)>& judge);
 
