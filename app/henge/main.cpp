@@ -54,7 +54,7 @@ void describe(QCommandLineParser& parser) {
 
 /// Throws kInvalidInput.
 std::optional<TypedQuestion> readQuestion(const QCommandLineParser& parser) {
-    const TypedQuestion question{parser.value("explain"), parser.value("when"), parser.value("time-zone")};
+    TypedQuestion question{parser.value("explain"), parser.value("when"), parser.value("time-zone")};
     if (question == TypedQuestion() && !parser.isSet("explain")) return std::nullopt;
     if (question.subject.trimmed().isEmpty())
         fail(ErrorCode::kInvalidInput, "Give --explain a segment's id or a datasource");

@@ -53,7 +53,7 @@ private:
 
     ExplainForm* form_ = new ExplainForm;
     ElidedLabel* age_ = new ElidedLabel("muted");
-    QPushButton* back_ = makeButton({}, "chevron-left");
+    QPushButton* back_ = makeButton(QString(), "chevron-left");
     QPushButton* again_ = makeButton("Check again", "retry");
     QPushButton* copy_ = makeButton("Copy as text", "copy");
     Banner* progress_ = new Banner("explainProgress");
