@@ -112,7 +112,8 @@ def check_direct_orders(stage: Stage) -> None:
     expect("the load's undo", stage.served(), before)
 
     failure = stage.act("load", stage.broken, "--server", other, status=1)
-    expect("a failed load gives the server's reason", "does not exist" in failure["outcome"]["text"], True)
+    reason = "does not exist" if stage.druid.release == "33" else "Exception loading segment"
+    expect("a failed load gives the server's reason", reason in failure["outcome"]["text"], True)
 
     # Nobody waits for this order, so the server keeps its SUCCESS for the next.
     record = stage.druid.ask(f"metadata/datasources/sales/segments/{segment}")
