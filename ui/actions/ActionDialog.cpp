@@ -75,6 +75,7 @@ ActionDialog::ActionDialog(std::shared_ptr<ActionPath> path, const std::variant<
     connect(count_, &QLineEdit::textChanged, this, &ActionDialog::refresh);
     connect(close_, &QPushButton::clicked, this, &ActionDialog::reject);
     connect(go_, &QPushButton::clicked, this, &ActionDialog::carryOut);
+    for (QLineEdit* field : {comment_, count_}) connect(field, &QLineEdit::returnPressed, go_, &QPushButton::click);
     connect(retry_, &QPushButton::clicked, this, &ActionDialog::makePlan);
     connect(lastingWay_, &QPushButton::clicked, this, [this] { begin(*plan_->lastingWay); });
     connect(undo_, &QPushButton::clicked, this, [this] { begin(outcome_->number); });
@@ -110,6 +111,8 @@ void ActionDialog::layOut() {
         column->addWidget(widget);
     column->addLayout(buttons);
     setFixedWidth(fontMetrics().height() * 38);
+    // Near the top, since it grows downwards as the plan comes in.
+    move(parentWidget()->mapToGlobal(QPoint((parentWidget()->width() - width()) / 2, kGap)));
 }
 
 void ActionDialog::begin(const std::variant<Action, int64_t>& request) {

@@ -75,6 +75,9 @@ void DrainPanel::follow(const std::vector<Name>& servers) {
     watch_ = std::make_shared<DrainWatch>(all);
     const int line = fontMetrics().height();
     resize(28 * line, (8 + 6 * std::min(static_cast<int>(all.size()), 4)) * line);
+    // Over the corner of the window, above the button that brings it back.
+    move(parentWidget()->mapToGlobal(parentWidget()->rect().bottomRight() -
+                                     QPoint(width() + line, height() + 4 * line)));
     showStatuses();
     look();
 }

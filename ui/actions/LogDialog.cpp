@@ -64,7 +64,7 @@ LogDialog::LogDialog(const ActionLog& log, std::shared_ptr<ActionPath> path, QWi
     column->addWidget(card, 1);
     column->addWidget(details_);
     column->addLayout(buttons);
-    resize(QSize(58, 32) * fontMetrics().height());
+    resize((QSize(58, 30) * fontMetrics().height()).boundedTo(parent->size() - QSize(80, 100)));
 
     connect(close, &QPushButton::clicked, this, &QDialog::reject);
     connect(table_, &DataTable::selectionRenewed, this, &LogDialog::showSelection);

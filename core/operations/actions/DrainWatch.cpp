@@ -13,22 +13,18 @@ namespace {
 using State = DrainStatus::State;
 using enum Question::Topic;
 
-std::optional<int64_t> numberIn(Inquiry& inquiry, Question::Topic topic, std::string_view subject,
-                                const std::function<int64_t(const Json&)>& read) {
-    return inquiry.read({topic, inquiry.coordinator()}, subject, read);
-}
-
 /// Empty if the Coordinator, too, knows of nothing on the server or on its way there.
 std::string doubtAboutEmpty(Inquiry& inquiry, Name server) {
-    const auto numQueued = numberIn(inquiry, kQueueSizes, "the load queues", [&](const Json& queues) {
-        return queues[server.str()].integerOr("segmentsToLoad", 0);
-    });
-    const auto numBytes = numberIn(inquiry, kServerSizes, "how full the servers are", [&](const Json& servers) {
-        for (const Json& each : servers.asArray()) {
-            if (each["host"] == server.str()) return each.integer("currSize");
-        }
-        return int64_t{-1};
-    });
+    const auto numQueued =
+        inquiry.read({kQueueSizes, inquiry.coordinator()}, "the load queues",
+                     [&](const Json& queues) { return queues[server.str()].integerOr("segmentsToLoad", 0); });
+    const auto numBytes =
+        inquiry.read({kServerSizes, inquiry.coordinator()}, "how full the servers are", [&](const Json& servers) {
+            for (const Json& each : servers.asArray()) {
+                if (each["host"] == server.str()) return each.integer("currSize");
+            }
+            return int64_t{-1};
+        });
     if (!numQueued || !numBytes) return "the Coordinator cannot confirm that";
     if (*numQueued > 0) return fmt::format("its queue still holds {}", countOf(*numQueued, "load"));
     return *numBytes == 0 ? "" : "the Coordinator does not yet see it so";
@@ -52,8 +48,8 @@ void DrainWatch::findObstacles(Inquiry& inquiry) {
         if (!server.isDraining || server.nowBytes == 0) continue;
         // With no change to judge, a warning is about a setting that stops every move.
         if (!outlook->warnings.empty()) obstacles_[server.server] = outlook->warnings.front().text;
-        for (const auto& shortfall : outlook->shortfalls) {
-            if (shortfall.reason == decltype(shortfall.reason)::kNotDraining && shortfall.tier == server.tier &&
+        for (const Unplaced& shortfall : outlook->shortfalls) {
+            if (shortfall.reason == Unplaced::Reason::kNotDraining && shortfall.tier == server.tier &&
                 server.endBytes >= server.nowBytes)
                 obstacles_.try_emplace(server.server, shortfall.why);
         }

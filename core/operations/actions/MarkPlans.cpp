@@ -196,7 +196,7 @@ Plan planChange(Planner& planner, const MarkSegments& change) {
         if (!candidates.vanished.empty())
             plan.warn(fmt::format("Killed since, and beyond undo: {}.", describeSegments(candidates.vanished)));
         if (!candidates.alreadySo.empty())
-            plan.note(fmt::format("{}: {}.", change.isUsed ? "Already used" : "Already not used",
+            plan.note(fmt::format("{}: {}.", change.isUsed ? "Already used" : "Not among the used segments",
                                   describeSegments(candidates.alreadySo)));
     });
 }

@@ -127,9 +127,13 @@ Millis metadataPollPeriod(Inquiry& inquiry) {
 
 void noteForecast(Inquiry& inquiry, const Forecast& outlook, Plan& plan) {
     std::map<std::pair<Name, std::string>, int64_t> numShort;
-    for (const auto& each : outlook.shortfalls) {
+    for (const Unplaced& each : outlook.shortfalls) {
         if (!each.isAlreadySo()) numShort[{each.tier, each.why}] += each.copies.numSegments - each.numAnyway;
     }
+    std::erase_if(numShort, [&](const auto& each) {
+        return std::ranges::any_of(plan.consequences,
+                                   [&](const Consequence& said) { return said.text.ends_with(each.first.second); });
+    });
     for (const auto& [key, count] : numShort)
         plan.warn(fmt::format("{} cannot be placed. {}", countOf(count, "copy"), key.second));
     for (const TierOutlook& tier : outlook.tiers) {

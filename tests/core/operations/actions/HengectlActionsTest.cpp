@@ -1,6 +1,4 @@
-#include <gmock/gmock.h>
-#include <sys/wait.h>
-#include "core/base/JsonParser.h"
+#include "tests/app/Hengectl.h"
 #include "tests/support/ObedientCluster.h"
 #include "tests/support/Segments.h"
 
@@ -10,20 +8,16 @@ namespace {
 
 using testing::HasSubstr;
 
-class HengectlActions : public testing::Test {
+class HengectlActions : public Hengectl {
 protected:
-    /// `arguments` goes through a shell. Gives the exit status.
+    /// Gives the exit status, and keeps what was printed.
     int run(const std::string& arguments) {
-        const int status =
-            std::system(fmt::format("cd '{}' || exit 9; XDG_DATA_HOME=\"$PWD\" '{}' </dev/null >output 2>errors {}",
-                                    folder.path().string(), HENGECTL, arguments)
-                            .c_str());
-        output = readFile(folder.path() / "output");
-        errors = readFile(folder.path() / "errors");
-        return WEXITSTATUS(status);
+        const CommandOutcome outcome = Hengectl::run(arguments);
+        output = outcome.output;
+        errors = outcome.errors;
+        return outcome.code;
     }
 
-    TemporaryFolder folder;
     std::string output;
     std::string errors;
 };
