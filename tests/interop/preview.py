@@ -88,8 +88,9 @@ class Cluster:
         names = [f"historical{index}" for index in range(len(TIERS))]
         self.servers = [druid.address(name) for name in names]
         druid.start("zookeeper", "coordinator", "indexer", *names, settings=SETTINGS)
-        # Overshadowed segments are to stay used, however long this takes.
-        druid.configure(millisToWaitBeforeDeleting=10**9)
+        # Overshadowed segments are to stay used, however long this takes. The balancer would never rest: it moves a
+        # segment to and fro between two servers of equal cost.
+        druid.configure(millisToWaitBeforeDeleting=10**9, smartSegmentLoading=False, maxSegmentsToMove=0)
         druid.set_rules(DEFAULTS, load({"hot": 1, "cold": 1}))
         druid.set_rules("bulky", load({"hot": 1}))
         for tasks in ingestion_rounds(datetime.now(UTC)):
@@ -118,21 +119,24 @@ class Cluster:
             group.get("lastRunEnd") for group in self.ask("duties")["dutyGroups"] if "Historical" in group["name"]
         )
 
-    def settle(self) -> State:
-        """Wait until nothing has changed or been queued for six runs."""
+    def await_calm(self, look: Callable[[], object], is_idle: Callable[[], bool]) -> None:
         runs: set[object] = set()
-        last = self.state()
+        last = look()
 
         def is_calm() -> bool:
             nonlocal last
-            before, last = last, self.state()
-            if last != before or not self.is_idle():
+            before, last = last, look()
+            if last != before or not is_idle():
                 runs.clear()
             runs.add(self.last_run())
             return len(runs) > 6
 
-        wait_for("the Coordinator to come to rest", is_calm, 180)
-        return last
+        wait_for("the Coordinator to come to rest", is_calm, 120)
+
+    def settle(self) -> State:
+        """Wait until nothing has changed or been queued for six runs."""
+        self.await_calm(self.state, self.is_idle)
+        return self.state()
 
     def restore(self) -> None:
         """Bring back every segment, so that the next rules have something to drop."""
@@ -144,8 +148,11 @@ class Cluster:
         wait_for("all segments to be used", lambda: self.state().used == self.records.keys())
         self.settle()
 
-    def drain(self, *servers: str) -> None:
-        self.druid.configure(decommissioningNodes=list(servers))
+    def drain(self, server: str) -> None:
+        """Let the balancer work until the server has lost nothing for six runs."""
+        self.druid.configure(decommissioningNodes=[server], maxSegmentsToMove=100)
+        self.await_calm(lambda: sorted(self.ask(f"servers/{server}/segments")), lambda: True)
+        self.druid.configure(maxSegmentsToMove=0)
 
     def kill(self, index: int) -> None:
         self.druid.remove(f"historical{index}")
@@ -257,7 +264,7 @@ def check_room_and_servers(cluster: Cluster) -> None:
     stuck = sum(each["copies"] for each in preview["shortfalls"] if each["cause"] == "not-draining")
     expect("what stays on the draining server", stuck, sum(server == hot for server, _, _ in cluster.state().copies))
     cluster.check_rules("one replica, which lets the drain end", "metrics", [load({"hot": 1})])
-    cluster.drain()
+    cluster.druid.configure(decommissioningNodes=[])
 
     cluster.check("a lost server", ["--lose", other_hot], lambda: cluster.kill(1))
     preview = cluster.check("a tier's last server lost", ["--lose", hot], lambda: cluster.kill(0))

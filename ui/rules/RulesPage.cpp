@@ -52,7 +52,7 @@ RulesPage::RulesPage(const PageContext& context)
     QVBoxLayout* column = makeColumn();
     for (QWidget* part : std::initializer_list<QWidget*>{editor_, makeTimelineCard(), new Card({}, whatIfs_), forecast_})
         column->addWidget(part);
-    column->addStretch();
+    column->addStretch(1);
     scrolling_ = static_cast<QScrollArea*>(makeScrolling(wrapLayout(column)));
     content().addWidget(conflict_);
     content().addWidget(verdict_);
@@ -209,10 +209,10 @@ void RulesPage::takeOutlook(Result<Outlook> outlook) {
     problem_ = outlook ? std::nullopt : std::optional(outlook.error());
     const bool hasForecast = outlook && outlook->forecast;
     forecast_->setVisible(hasForecast);
-    details_->setVisible(hasForecast);
+    
     editor_->setWarnings(hasForecast ? outlook->forecast->warnings : std::vector<RuleWarning>());
-    if (!hasForecast)
-        verdict_->showMessage(Tone::kWarning, "No preview. " + sentence((outlook ? outlook->forecast.error() : outlook.error()).message));
+    if (!hasForecast) details_->hide();
+if (!hasForecast) verdict_->showMessage(Tone::kWarning, "No preview. " + sentence((outlook ? outlook->forecast.error() : outlook.error()).message));
     if (!outlook) return;
 
     book_ = std::move(outlook->book);
@@ -247,7 +247,8 @@ void RulesPage::takeRules(const std::vector<Rule>& latest) {
 void RulesPage::showVerdict(const Forecast& forecast, bool hasChange) {
     const bool isWarning = !forecast.fits() || !forecast.unknowns.empty();
     const Tone tone = !forecast.losses.empty() ? Tone::kBad : isWarning ? Tone::kWarning : hasChange ? Tone::kGood : Tone::kPlain;
-    verdict_->showMessage(tone, tone == Tone::kPlain ? "Edit a rule, or try a what-if, to see what the Coordinator would do."
+    details_->setVisible(tone != Tone::kPlain);
+verdict_->showMessage(tone, tone == Tone::kPlain ? "Edit a rule, or try a what-if, to see what the Coordinator would do."
                                                      : toQt(forecast.summary()));
 }
 
