@@ -31,7 +31,7 @@ private:
 
     QPushButton* retry_ = makeButton("Retry failed", "retry");
     QPushButton* clear_ = makeButton("Clear failed", "close");
-    QPushButton* explain_ = makeButton("Explain", "explain", "chip");
+    QPushButton* explain_ = makeButton("Explain why", "explain", "chip");
     Chart* chart_ = new Chart;
     Banner* reason_ = new Banner("failureReason");
     ListTable<ServerQueue>* servers_ = makeServerQueueTable();

@@ -1,0 +1,1 @@
+add_window_test(ForecastWindowTest test_zookeeper)

@@ -171,7 +171,7 @@ private slots:
         std::string explained;
         connect(&scene.commands(), &Commands::explanationWanted, this,
                 [&](const SegmentId& id) { explained = id.str(); });
-        QVERIFY(ui.click("Explain"));
+        QVERIFY(ui.click("Explain why"));
         QCOMPARE(explained, idOf(segment));
     }
 };
