@@ -1,6 +1,5 @@
 #include "core/monitor/QueueLedger.h"
 
-
 namespace henge {
 
 namespace {
@@ -33,8 +32,8 @@ void QueueLedger::setQueued(std::vector<QueueEntry> entries, const ClusterSnapsh
 
     for (QueueEntry& entry : entries) {
         const auto stayed = known.extract(keyOf(entry));
-        const auto returned = isSegmentLoad(entry) ? departed_.extract({*entry.segment, entry.server})
-                                                   : decltype(departed_)::node_type();
+        const auto returned =
+            isSegmentLoad(entry) ? departed_.extract({*entry.segment, entry.server}) : decltype(departed_)::node_type();
         if (const QueueEntry* old = stayed ? stayed.mapped() : returned ? &returned.mapped().entry : nullptr) {
             entry.firstSeenAt = old->firstSeenAt;
             entry.numAttempts = old->numAttempts + (stayed ? 0 : 1);
@@ -45,7 +44,8 @@ void QueueLedger::setQueued(std::vector<QueueEntry> entries, const ClusterSnapsh
     }
     std::erase_if(departed_, [&](const auto& each) {
         const Departed& departed = each.second;
-        return time - departed.leftAt > kMemory || !stillMatters(departed.entry, departed.numCopies, snapshot, segments);
+        return time - departed.leftAt > kMemory ||
+               !stillMatters(departed.entry, departed.numCopies, snapshot, segments);
     });
     // The embedded node keeps its own failures.
     if (snapshot.isStandalone) known.clear();
@@ -60,7 +60,8 @@ void QueueLedger::setQueued(std::vector<QueueEntry> entries, const ClusterSnapsh
 }
 
 void QueueLedger::noteFailure(const LoadFailureLearned& failure, Millis time) {
-    const QueueEntry failed{.server = failure.server, .subject = failure.segment.str(), .segment = failure.segment, .firstSeenAt = time};
+    const QueueEntry failed{
+        .server = failure.server, .subject = failure.segment.str(), .segment = failure.segment, .firstSeenAt = time};
     if (const auto queued = std::ranges::find(queued_, keyOf(failed), keyOf); queued != queued_.end()) {
         queued->failure = failure.failure;
         return;

@@ -15,7 +15,8 @@ public:
     static constexpr Millis kMemory = 30 * kMinute;
 
     /// Takes every server's queue.
-    void setQueued(std::vector<QueueEntry> entries, const ClusterSnapshot& snapshot, const SegmentLedger& segments, Millis time);
+    void setQueued(std::vector<QueueEntry> entries, const ClusterSnapshot& snapshot, const SegmentLedger& segments,
+                   Millis time);
     void noteFailure(const LoadFailureLearned& failure, Millis time);
     void noteServed(Name server, const SegmentId& segment);
 

@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <ranges>
 
-
 namespace henge {
 
 namespace {
@@ -76,7 +75,7 @@ void SnapshotBuilder::change(ServerState& server, SegmentAction action, const Se
     const std::optional<int64_t> numBytes =
         isLoad ? ledger_.addCopy(server.name, segment, time_) : ledger_.removeCopy(server.name, segment.id);
     if (!numBytes) return;
-if (isLoad) queues_.noteServed(server.name, segment.id);
+    if (isLoad) queues_.noteServed(server.name, segment.id);
 
     Holding& ofDataSource = server.servedByDataSource[segment.id.dataSource];
     for (Holding* holding : {&server.served, &ofDataSource}) holding->add(isLoad ? 1 : -1, *numBytes);
@@ -163,12 +162,12 @@ void SnapshotBuilder::take(const LoadFailureLearned& event) {
             .subject = event.segment.str(),
             .segment = event.segment,
             .detail = event.failure});
-queues_.noteFailure(event, time_);
-renewQueue();
+    queues_.noteFailure(event, time_);
+    renewQueue();
 }
 
 void SnapshotBuilder::renewQueue() {
-std::vector<QueueEntry> entries = queues_.entries(ledger_, time_);
+    std::vector<QueueEntry> entries = queues_.entries(ledger_, time_);
     if (entries != *next_.queue) next_.queue = std::make_shared<const std::vector<QueueEntry>>(std::move(entries));
 }
 

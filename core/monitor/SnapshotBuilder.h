@@ -41,7 +41,7 @@ private:
 
     ClusterSnapshot next_;
     SegmentLedger ledger_;
-QueueLedger queues_;
+    QueueLedger queues_;
     std::deque<Activity> activity_;
     uint64_t numActivities_ = 0;
     Name lastLeader_;

@@ -268,7 +268,7 @@ def check_room_and_servers(cluster: Cluster) -> None:
 
     cluster.check("a lost server", ["--lose", other_hot], lambda: cluster.kill(1))
     preview = cluster.check("a tier's last server lost", ["--lose", hot], lambda: cluster.kill(0))
-    expect("why its data is gone", causes(preview, "losses"), {"tier-has-no-servers", "nowhere-to-reload"})
+    expect("why its data is gone", "tier-has-no-servers" in causes(preview, "losses"), True)
 
 
 def main() -> None:

@@ -23,10 +23,13 @@ Cell stateCell(const PlacedEntry& entry) {
             .tone = entry.isWorkedOn.value_or(false) ? Tone::kBusy : Tone::kMuted};
 }
 
-Cell positionCell(const PlacedEntry& entry) { return hasFailed(entry) ? blankCell("It is in no queue now") : countCell(entry.position); }
+Cell positionCell(const PlacedEntry& entry) {
+    return hasFailed(entry) ? blankCell("It is in no queue now") : countCell(entry.position);
+}
 
 Cell detailCell(const PlacedEntry& entry) {
-    if (!entry.failure.empty()) return textCell(hasFailed(entry) ? entry.failure : "Last time: " + entry.failure, Tone::kMuted);
+    if (!entry.failure.empty())
+        return textCell(hasFailed(entry) ? entry.failure : "Last time: " + entry.failure, Tone::kMuted);
     if (hasFailed(entry)) return {.text = "Not served; cause unknown", .toolTip = failureText(entry)};
     if (entry.progress) return {.text = percentText(*entry.progress), .number = entry.progress, .bar = entry.progress};
     QString purpose = toQt(entry.purposeName());
@@ -48,7 +51,9 @@ Cell attemptsCell(const PlacedEntry& entry) {
 
 Cell rateCell(const ServerQueue& queue) {
     if (!queue.bytesPerSecond) return blankCell(toQt(queue.remark()));
-    return {.text = toQt(formatBytes(std::llround(*queue.bytesPerSecond)) + "/s"), .number = queue.bytesPerSecond, .toolTip = toQt(queue.remark())};
+    return {.text = toQt(formatBytes(std::llround(*queue.bytesPerSecond)) + "/s"),
+            .number = queue.bytesPerSecond,
+            .toolTip = toQt(queue.remark())};
 }
 
 Cell timeLeftCell(const ServerQueue& queue) {
@@ -63,14 +68,18 @@ ListTable<PlacedEntry>* makeQueueTable() {
     auto* table = new ListTable<PlacedEntry>(
         "queueTable",
         {.columns = {{"State", kText, stateCell},
-                     {"Segment", kWideId, [](const PlacedEntry& entry) { return subjectCell(entry.segment, entry.subject); }},
-                     {"Progress", kWideProse, detailCell},
+                     {"Segment", kWideId,
+                      [](const PlacedEntry& entry) { return subjectCell(entry.segment, entry.subject); }},
+                     {"Detail", kWideProse, detailCell},
                      {"Position", kNumber, positionCell},
                      {"Size", kNumber, [](const PlacedEntry& entry) { return bytesCell(entry.numBytes); }},
                      {"Age", kNumber, ageCell},
                      {"Attempts", kNumber, attemptsCell},
                      {"Server", kText, [](const PlacedEntry& entry) { return serversCell({entry.server}); }}},
-         .keyOf = [](const PlacedEntry& entry) { return entry.server.str() + std::string(actionName(entry.action)) + entry.subject; },
+         .keyOf =
+             [](const PlacedEntry& entry) {
+                 return entry.server.str() + std::string(actionName(entry.action)) + entry.subject;
+             },
          .subjectOf = [](const PlacedEntry& entry) { return entry.segment ? Subject(*entry.segment) : Subject(); }});
     table->setSpareColumns({"Size", "Attempts", "Age", "Position", "Server"});
     return table;
@@ -82,13 +91,16 @@ ListTable<ServerQueue>* makeServerQueueTable() {
         "serverQueueTable",
         {.columns = {{"Server", kText, [](const ServerQueue& queue) { return serversCell({queue.server}); }},
                      {"To load", kNumber, [](const ServerQueue& queue) { return countCell(queue.numToLoad); }},
-                     {"Size", kNumber, [](const ServerQueue& queue) { return bytesCell(queue.bytesToLoad.value_or(-1)); }},
+                     {"Size", kNumber,
+                      [](const ServerQueue& queue) { return bytesCell(queue.bytesToLoad.value_or(-1)); }},
                      {"To drop", kNumber, [](const ServerQueue& queue) { return countCell(queue.numToDrop); }},
                      {"Failed", kNumber, [](const ServerQueue& queue) { return countCell(queue.numFailed); }},
                      {"Rate", kNumber, rateCell},
                      {"Time left", kNumber, timeLeftCell},
                      {"Note", kWideProse,
-                      [](const ServerQueue& queue) { return textCell(queue.remark(), queue.stalledFor ? Tone::kWarning : Tone::kPlain); }}},
+                      [](const ServerQueue& queue) {
+                          return textCell(queue.remark(), queue.stalledFor ? Tone::kWarning : Tone::kPlain);
+                      }}},
          .keyOf = [](const ServerQueue& queue) { return queue.server.str(); },
          .subjectOf = [](const ServerQueue& queue) { return Subject(ServerRef{queue.server}); }});
     table->setSpareColumns({"Failed", "To drop", "Size", "Note"});

@@ -45,7 +45,7 @@ QueuesPage::QueuesPage(const PageContext& context)
     chart_->setPlaceholder("The queues' length will show here as it changes.");
     auto* chartCard = new Card("Loads and drops", chart_);
     chartCard->setNote("Segments, over time in UTC");
-    queueCard_->body().addWidget(reason_);
+    content().addWidget(reason_);
     QVBoxLayout* column = makeColumn();
     column->addWidget(serversCard_);
     column->addWidget(queueCard_, 3);

@@ -61,7 +61,8 @@ QLayout* CopiesButton::makeCounter(Name tier) {
     number->setMinimumWidth(fontMetrics().height() * 3 / 2);
     QHBoxLayout* row = makeRow(6);
     row->addWidget(makeLabel(name));
-    row->addWidget(makeLabel(tiers_.contains(tier) ? toQt(countOf(tiers_.at(tier), "server")) : "no servers", "muted"), 1);
+    row->addWidget(makeLabel(tiers_.contains(tier) ? toQt(countOf(tiers_.at(tier), "server")) : "no servers", "muted"),
+                   1);
     row->addSpacing(kGap);
     for (const int32_t step : {-1, 1}) {
         QPushButton* button = makeButton(step < 0 ? "−" : "+", {}, "chip");

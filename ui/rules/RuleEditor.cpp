@@ -22,7 +22,8 @@ std::optional<Json::Array> objectsIn(const QString& text) {
 
 QString describe(const Rule& rule) {
     QString text = toQt(rule.name());
-    for (const auto& [tier, count] : rule.copiesByTier) text += ", " + QString::number(count) + " × " + toQt(tier.str());
+    for (const auto& [tier, count] : rule.copiesByTier)
+        text += ", " + QString::number(count) + " × " + toQt(tier.str());
     return text;
 }
 
@@ -30,7 +31,8 @@ QString describe(const Rule& rule) {
 
 RuleEditor::RuleEditor() : json_(new JsonEditor("rulesJson")) {
     auto* menu = new QMenu(this);
-    for (const std::string& type : kRuleTypes) menu->addAction(typeCaption(type), this, [this, type] { addRule(type); });
+    for (const std::string& type : kRuleTypes)
+        menu->addAction(typeCaption(type), this, [this, type] { addRule(type); });
     add_ = makeMenuButton("Add a rule", "plus", menu);
     for (QPushButton* button : {formButton_, jsonButton_}) {
         button->setCheckable(true);
@@ -53,7 +55,8 @@ RuleEditor::RuleEditor() : json_(new JsonEditor("rulesJson")) {
     layout()->addWidget(card_);
 
     connect(json_, &QPlainTextEdit::textChanged, this, [this] {
-        if (json_->toPlainText() == text_) return;
+        // Behind the forms its text is out of date, and a change of theme signals too.
+        if (!jsonButton_->isChecked() || json_->toPlainText() == text_) return;
         text_ = json_->toPlainText();
         formButton_->setEnabled(objectsIn(text_).has_value());
         emit edited();
@@ -90,7 +93,8 @@ void RuleEditor::fillForm(const Json::Array& rules) {
         rows_.pop_back();
     }
     while (rows_.size() < rules.size()) rows_.push_back(addRow());
-    for (size_t index = 0; index < rules.size(); ++index) rows_[index]->setRule(rules[index], index + 1 == rules.size());
+    for (size_t index = 0; index < rules.size(); ++index)
+        rows_[index]->setRule(rules[index], index + 1 == rules.size());
     fillDefaults();
 }
 
@@ -143,7 +147,8 @@ void RuleEditor::setWarnings(const std::vector<RuleWarning>& warnings) {
         byRule[warning.ruleNumber] << toQt(warning.text);
         all << toQt(warning.text);
     }
-    for (size_t index = 0; index < rows_.size(); ++index) rows_[index]->setRemark(byRule[index + 1].join('\n'), Tone::kWarning);
+    for (size_t index = 0; index < rows_.size(); ++index)
+        rows_[index]->setRemark(byRule[index + 1].join('\n'), Tone::kWarning);
     jsonWarnings_->setText(all.join('\n'));
     jsonWarnings_->setVisible(jsonButton_->isChecked() && !all.isEmpty());
 }
@@ -175,9 +180,8 @@ void RuleEditor::rearrange(const std::function<void(Json::Array&)>& change) {
 void RuleEditor::addRule(const std::string& type) {
     rearrange([&](Json::Array& rules) {
         // After a forever rule it could never win.
-        const auto closing = std::ranges::find_if(rules, [](const Json& rule) {
-            return rule["type"].isString() && rule.text("type").ends_with("Forever");
-        });
+        const auto closing = std::ranges::find_if(
+            rules, [](const Json& rule) { return rule["type"].isString() && rule.text("type").ends_with("Forever"); });
         rules.insert(closing, ofType({}, type));
     });
 }

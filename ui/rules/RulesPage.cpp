@@ -10,6 +10,7 @@
 #include "core/base/JsonParser.h"
 #include "core/base/Units.h"
 #include "core/diagnosis/forecast/TypedRules.h"
+#include "core/operations/actions/SameRules.h"
 #include "ui/base/Commands.h"
 #include "ui/base/Sources.h"
 #include "ui/base/Wording.h"
@@ -29,7 +30,8 @@ Result<std::vector<Rule>> rulesIn(const QString& text) {
 }  // namespace
 
 bool RulesPage::Draft::isEdited() const {
-    return attempt([&] { return parseTypedJson(text.toStdString()) != jsonOf(basedOn); }).value_or(true);
+    return attempt([&] { return formatRules(parseTypedJson(text.toStdString())) != formatRules(jsonOf(basedOn)); })
+        .value_or(true);
 }
 
 bool RulesPage::Draft::hasConflict() const { return jsonOf(basedOn) != jsonOf(latest); }
@@ -50,7 +52,8 @@ RulesPage::RulesPage(const PageContext& context)
     conflict_->addTool(keepMine_);
     verdict_->addTool(details_);
     QVBoxLayout* column = makeColumn();
-    for (QWidget* part : std::initializer_list<QWidget*>{editor_, makeTimelineCard(), new Card({}, whatIfs_), forecast_})
+    for (QWidget* part :
+         std::initializer_list<QWidget*>{editor_, makeTimelineCard(), new Card({}, whatIfs_), forecast_})
         column->addWidget(part);
     column->addStretch(1);
     scrolling_ = static_cast<QScrollArea*>(makeScrolling(wrapLayout(column)));
@@ -68,7 +71,8 @@ QWidget* RulesPage::makeTimelineCard() {
     card->setNote("Data over time in UTC, by the rule that wins");
     auto* choices = new QButtonGroup(this);
     using Choice = std::pair<const char*, std::optional<Millis>>;
-    for (const Choice& choice : {Choice("Week", 7 * kDay), Choice("Quarter", 92 * kDay), Choice("Year", 366 * kDay), Choice("All", std::nullopt)}) {
+    for (const Choice& choice : {Choice("Week", 7 * kDay), Choice("Quarter", 92 * kDay), Choice("Year", 366 * kDay),
+                                 Choice("All", std::nullopt)}) {
         QPushButton* button = makeButton(choice.first, {}, "quiet");
         button->setCheckable(true);
         button->setChecked(choice.second == lookBack_);
@@ -84,7 +88,8 @@ QWidget* RulesPage::makeTimelineCard() {
 
 void RulesPage::connectControls() {
     connect(&pauseInTyping_, &QTimer::timeout, this, &RulesPage::look);
-    connect(picker_, &QComboBox::activated, this, [this] { choose(Name(picker_->currentData().toString().toStdString())); });
+    connect(picker_, &QComboBox::activated, this,
+            [this] { choose(Name(picker_->currentData().toString().toStdString())); });
     connect(editor_, &RuleEditor::defaultsWanted, this, [this] { choose(Name()); });
     connect(editor_, &RuleEditor::edited, this, [this] {
         if (!draft()) return;
@@ -123,10 +128,12 @@ void RulesPage::connectControls() {
 
 void RulesPage::refresh(const std::shared_ptr<const ClusterSnapshot>& snapshot) {
     if (snapshot->isStandalone) {
-        showNotice({"rules", "The embedded node has no rules",
-                    "It serves whatever you load. In a cluster, this page edits the Coordinator's load and drop rules, and "
-                    "previews a change to them or to the servers.",
-                    {commands().connectToCluster}});
+        showNotice(
+            {"rules",
+             "The embedded node has no rules",
+             "It serves whatever you load. In a cluster, this page edits the Coordinator's load and drop rules, and "
+             "previews a change to them or to the servers.",
+             {commands().connectToCluster}});
         return;
     }
     if (!chosen_ && snapshot->usedSegments.state != Freshness::State::kLoading)
@@ -138,10 +145,12 @@ void RulesPage::refresh(const std::shared_ptr<const ClusterSnapshot>& snapshot) 
     editor_->setTiers(std::move(tiers));
 
     // On a huge cluster a look takes a second, so news may use only a small share of the time.
-    const std::tuple news(snapshot->segmentsRevision, snapshot->servers.size(), sources().connection()->evidence().numClears());
+    const std::tuple news(snapshot->segmentsRevision, snapshot->servers.size(),
+                          sources().connection()->evidence().numClears());
     const bool isUrgent = std::get<2>(news) != std::get<2>(seen_) || (!draft() && !problem_);
     const double pause = news != seen_ ? 5 * lookMillis_ : std::max<double>(kLookPeriod, 30 * lookMillis_);
-    if (chosen_ && !job_.isRunning() && !pauseInTyping_.isActive() && (isUrgent || sinceLook_.elapsedMillis() >= pause)) {
+    if (chosen_ && !job_.isRunning() && !pauseInTyping_.isActive() &&
+        (isUrgent || sinceLook_.elapsedMillis() >= pause)) {
         seen_ = news;
         look();
     }
@@ -150,9 +159,14 @@ void RulesPage::refresh(const std::shared_ptr<const ClusterSnapshot>& snapshot) 
         refreshPicker(*snapshot);
         showContent();
     } else if (problem_) {
-        showNotice({"warning", "The rules are not known", sentence(problem_->message) + "\nHenge keeps trying.", {}, Tone::kWarning});
+        showNotice({"warning",
+                    "The rules are not known",
+                    sentence(problem_->message) + "\nHenge keeps trying.",
+                    {},
+                    Tone::kWarning});
     } else {
-        showNotice({"waiting", "Reading the rules…", "Henge is asking the Coordinator for its rules and its used segments."});
+        showNotice(
+            {"waiting", "Reading the rules…", "Henge is asking the Coordinator for its rules and its used segments."});
     }
 }
 
@@ -187,18 +201,22 @@ void RulesPage::look() {
     std::optional<Error> fault;
     if (draft() && draft()->isEdited()) {
         const auto rules = rulesIn(draft()->text);
-        rules ? void(request.rules = *rules) : void(fault = rules.error());
+        if (rules) request.rules = *rules;
+        if (!rules) fault = rules.error();
     }
     const Result<Scenario> whatIfs = whatIfs_->scenario();
-    whatIfs ? void(request.whatIfs = *whatIfs) : void(fault = whatIfs.error());
+    if (whatIfs) request.whatIfs = *whatIfs;
+    if (!whatIfs) fault = whatIfs.error();
     const bool hasChange = request.rules || request.whatIfs.changesServers() || request.whatIfs.date;
 
-    job_.start([connection = sources().connection(), request](const std::stop_token& stop) { return lookAhead(*connection, request, stop); },
+    job_.start([connection = sources().connection(),
+                request](const std::stop_token& stop) { return lookAhead(*connection, request, stop); },
                [this, fault, hasChange, stopwatch = Stopwatch()](Result<Outlook> outlook) {
                    sinceLook_ = {};
                    lookMillis_ = std::min<double>(stopwatch.elapsedMillis(), 2 * kSecond);
                    // A preview of something other than what is typed would mislead.
                    if (outlook && fault) outlook->forecast = tl::make_unexpected(*fault);
+                   if (outlook) timeline_->setTimeline(fault ? RuleTimeline() : std::move(outlook->timeline));
                    if (outlook && outlook->forecast) showVerdict(*outlook->forecast, hasChange);
                    takeOutlook(std::move(outlook));
                    refreshSoon();
@@ -209,15 +227,18 @@ void RulesPage::takeOutlook(Result<Outlook> outlook) {
     problem_ = outlook ? std::nullopt : std::optional(outlook.error());
     const bool hasForecast = outlook && outlook->forecast;
     forecast_->setVisible(hasForecast);
-    
-    editor_->setWarnings(hasForecast ? outlook->forecast->warnings : std::vector<RuleWarning>());
-    if (!hasForecast) details_->hide();
-if (!hasForecast) verdict_->showMessage(Tone::kWarning, "No preview. " + sentence((outlook ? outlook->forecast.error() : outlook.error()).message));
+
+    if (!hasForecast) {
+        const Error& error = outlook ? outlook->forecast.error() : outlook.error();
+        verdict_->showMessage(Tone::kWarning, "No preview. " + sentence(error.message));
+        details_->hide();
+        editor_->setWarnings({});
+    }
     if (!outlook) return;
 
     book_ = std::move(outlook->book);
     takeRules(book_->of(outlook->key));
-    timeline_->setTimeline(std::move(outlook->timeline));
+
     if (!hasForecast) return;
     editor_->setWarnings(outlook->forecast->warnings);
     forecast_->setForecast(std::move(*outlook->forecast));
@@ -232,7 +253,7 @@ void RulesPage::takeRules(const std::vector<Rule>& latest) {
     if (isNew || mine.hasConflict()) {
         const bool isEdited = !isNew && mine.isEdited();
         const auto typed = rulesIn(mine.text);
-        const bool isSaved = isEdited && typed && meanTheSame(*typed, latest);
+        const bool isSaved = isEdited && typed && areRulesStoredAs(jsonOf(*typed), jsonOf(latest));
         if (!isEdited || isSaved) {
             mine.restart();
             mine.wasReplaced = !isNew && !isSaved;
@@ -246,10 +267,14 @@ void RulesPage::takeRules(const std::vector<Rule>& latest) {
 
 void RulesPage::showVerdict(const Forecast& forecast, bool hasChange) {
     const bool isWarning = !forecast.fits() || !forecast.unknowns.empty();
-    const Tone tone = !forecast.losses.empty() ? Tone::kBad : isWarning ? Tone::kWarning : hasChange ? Tone::kGood : Tone::kPlain;
+    const Tone tone = !forecast.losses.empty() ? Tone::kBad
+                      : isWarning              ? Tone::kWarning
+                      : hasChange              ? Tone::kGood
+                                               : Tone::kPlain;
     details_->setVisible(tone != Tone::kPlain);
-verdict_->showMessage(tone, tone == Tone::kPlain ? "Edit a rule, or try a what-if, to see what the Coordinator would do."
-                                                     : toQt(forecast.summary()));
+    verdict_->showMessage(tone, tone == Tone::kPlain
+                                    ? "Edit a rule, or try a what-if, to see what the Coordinator would do."
+                                    : toQt(forecast.summary()));
 }
 
 void RulesPage::refreshPicker(const ClusterSnapshot& snapshot) {
@@ -265,7 +290,8 @@ void RulesPage::refreshPicker(const ClusterSnapshot& snapshot) {
     }
     int index = 0;
     for (const Name name : names) {
-        const QString caption = (name.isEmpty() ? "Cluster defaults" : toQt(name.str())) + (edited.contains(name) ? " (edited)" : "");
+        const QString caption =
+            (name.isEmpty() ? "Cluster defaults" : toQt(name.str())) + (edited.contains(name) ? " (edited)" : "");
         if (index == picker_->count()) picker_->addItem({});
         picker_->setItemText(index, caption);
         picker_->setItemData(index, toQt(name.str()));
@@ -287,8 +313,9 @@ void RulesPage::refreshDraftState() {
         std::vector<std::string> names;
         names.reserve(mine.latest.size());
         for (const Rule& rule : mine.latest) names.push_back(rule.name());
-        conflict_->showMessage(Tone::kWarning, "Someone changed these rules while you edited them. The cluster now has " +
-                                                   sentence(names.empty() ? "none" : listed(names)));
+        conflict_->showMessage(Tone::kWarning,
+                               "Someone changed these rules while you edited them. The cluster now has " +
+                                   sentence(names.empty() ? "none" : listed(names)));
     } else if (mine.wasReplaced) {
         conflict_->showMessage(Tone::kPlain, "These rules have changed in the cluster. This is the new list.");
     } else {
@@ -304,7 +331,7 @@ void RulesPage::revert() {
 void RulesPage::save() {
     if (const auto rules = rulesIn(draft()->text)) {
         emit commands().actionWanted(
-            SaveRules{chosen_->isEmpty() ? book_->defaultsKey : *chosen_, jsonOf(*rules), jsonOf(draft()->basedOn)});
+            SaveRules{chosen_ -> isEmpty() ? book_->defaultsKey : *chosen_, jsonOf(*rules), jsonOf(draft()->basedOn)});
     }
 }
 
@@ -315,8 +342,9 @@ bool RulesPage::eventFilter(QObject* watched, QEvent* event) {
         if (each.isEdited()) names.push_back(key.second.isEmpty() ? "the defaults" : key.second.str());
     }
     if (names.empty()) return false;
-    auto* dialog = new FormDialog("Quit without saving?", toQt("The edited rules of " + listed(names) + " are not saved."),
-                                  "Discard and quit", this);
+    auto* dialog =
+        new FormDialog("Quit without saving?", toQt("The edited rules of " + listed(names) + " are not saved."),
+                       "Discard and quit", this);
     dialog->markDestructive();
     connect(dialog, &QDialog::accepted, this, [this] {
         window()->removeEventFilter(this);

@@ -114,45 +114,56 @@ QRectF TimelineView::plotArea() const {
 
 double TimelineView::xOf(Millis time) const {
     const Interval& range = timeline_.range;
-    return plotArea().left() + plotArea().width() * static_cast<double>(time - range.start) / static_cast<double>(range.end - range.start);
+    return plotArea().left() +
+           plotArea().width() * static_cast<double>(time - range.start) / static_cast<double>(range.end - range.start);
 }
 
 void TimelineView::paintEvent(QPaintEvent*) {
-    if (timeline_.range.isEmpty()) return;
     QPainter painter(this);
+    if (timeline_.range.isEmpty()) {
+        painter.setPen(colorOf(ColorRole::kMutedText));
+        return painter.drawText(rect(), Qt::AlignCenter, "The timeline shows once the rules and the date can be read.");
+    }
     paintBars(painter);
     for (size_t index = 0; index < timeline_.shares.size(); ++index) {
         for (const Interval& time : timeline_.shares[index].times) {
             const double left = xOf(time.start);
-            fill(painter, {left, plotArea().bottom() + 3, std::max(xOf(time.end) - left, 1.0), kBandHeight}, timeline_, index);
+            fill(painter, {left, plotArea().bottom() + 3, std::max(xOf(time.end) - left, 1.0), kBandHeight}, timeline_,
+                 index);
         }
     }
     paintAxis(painter);
     const bool hasDate = timeline_.date > timeline_.now;
     const QString date = toQt(formatBriefTime(timeline_.date / kDay * kDay));
-    const bool areClose = hasDate && xOf(timeline_.date) - xOf(timeline_.now) < fontMetrics().horizontalAdvance(date) + 12;
+    const bool areClose =
+        hasDate && xOf(timeline_.date) - xOf(timeline_.now) < fontMetrics().horizontalAdvance(date) + 12;
     paintMark(painter, timeline_.now, areClose ? "Now, and " + date : "Now", xOf(timeline_.now) > 130);
     if (hasDate) paintMark(painter, timeline_.date, areClose ? "" : date, true);
 
     painter.setPen(colorOf(ColorRole::kText));
     for (const LegendEntry& entry : layOutLegend()) {
-        fill(painter, QRect(entry.area.left(), entry.area.center().y() - kSwatchSide / 2, kSwatchSide, kSwatchSide), timeline_, entry.share);
+        fill(painter, QRect(entry.area.left(), entry.area.center().y() - kSwatchSide / 2, kSwatchSide, kSwatchSide),
+             timeline_, entry.share);
         const QRect area = entry.area.adjusted(kSwatchSide + 6, 0, 0, 0);
-        painter.drawText(area, Qt::AlignVCenter | Qt::TextSingleLine, fontMetrics().elidedText(entry.text, Qt::ElideMiddle, area.width()));
+        painter.drawText(area, Qt::AlignVCenter | Qt::TextSingleLine,
+                         fontMetrics().elidedText(entry.text, Qt::ElideMiddle, area.width()));
     }
 }
 
 void TimelineView::paintBars(QPainter& painter) const {
     const QRectF plot = plotArea();
     std::vector<double> totals(RuleTimeline::kNumBins);
-    for (const RuleTimeline::Share& share : timeline_.shares) std::ranges::transform(totals, share.bytes, totals.begin(), std::plus());
+    for (const RuleTimeline::Share& share : timeline_.shares)
+        std::ranges::transform(totals, share.bytes, totals.begin(), std::plus());
     const double highest = std::ranges::max(totals);
     if (highest <= 0) {
         painter.setPen(colorOf(ColorRole::kMutedText));
         painter.drawText(plot, Qt::AlignCenter, "No used segment in this time falls to these rules.");
         return;
     }
-    const auto edgeOf = [&](size_t bin) { return std::round(plot.left() + plot.width() * bin / RuleTimeline::kNumBins); };
+    const auto edgeOf = [&](size_t bin) {
+        return std::round(plot.left() + plot.width() * bin / RuleTimeline::kNumBins);
+    };
     for (size_t bin = 0; bin < RuleTimeline::kNumBins; ++bin) {
         double bottom = plot.bottom();
         for (size_t index = 0; index < timeline_.shares.size(); ++index) {
@@ -184,7 +195,8 @@ void TimelineView::paintMark(QPainter& painter, Millis time, const QString& text
     const double x = xOf(time);
     painter.setPen(QPen(colorOf(ColorRole::kText), 1, time == timeline_.now ? Qt::SolidLine : Qt::DashLine));
     painter.drawLine(QLineF(x, 2, x, plotArea().bottom() + kBandHeight + 3));
-    painter.drawText(QPointF(isTextBefore ? x - 5 - fontMetrics().horizontalAdvance(text) : x + 5, fontMetrics().ascent()), text);
+    painter.drawText(
+        QPointF(isTextBefore ? x - 5 - fontMetrics().horizontalAdvance(text) : x + 5, fontMetrics().ascent()), text);
 }
 
 QString TimelineView::describeBin(size_t bin) const {
@@ -193,8 +205,10 @@ QString TimelineView::describeBin(size_t bin) const {
     const Millis start = timeline_.range.start + length * static_cast<Millis>(bin);
     QString text = "Around " + toQt(formatBriefTime((start + length / 2) / unit * unit)) + " UTC";
     for (const RuleTimeline::Share& share : timeline_.shares) {
-        const bool wins = std::ranges::any_of(share.times, [&](const Interval& time) { return time.overlaps({start, start + length}); });
-        if (wins || share.bytes[bin] > 0) text += "\n" + captionOf(share) + ": " + toQt(formatBytes(std::llround(share.bytes[bin])));
+        const bool wins = std::ranges::any_of(
+            share.times, [&](const Interval& time) { return time.overlaps({start, start + length}); });
+        if (wins || share.bytes[bin] > 0)
+            text += "\n" + captionOf(share) + ": " + toQt(formatBytes(std::llround(share.bytes[bin])));
     }
     return text;
 }
@@ -204,7 +218,9 @@ bool TimelineView::event(QEvent* event) {
     const auto* help = static_cast<QHelpEvent*>(event);
     const double share = (help->x() - plotArea().left()) / plotArea().width();
     const bool isInside = share >= 0 && share < 1 && help->y() <= plotArea().bottom() + kBandHeight + 3;
-    QToolTip::showText(help->globalPos(), isInside ? plainToolTip(describeBin(static_cast<size_t>(share * RuleTimeline::kNumBins))) : "", this);
+    QToolTip::showText(help->globalPos(),
+                       isInside ? plainToolTip(describeBin(static_cast<size_t>(share * RuleTimeline::kNumBins))) : "",
+                       this);
     return true;
 }
 

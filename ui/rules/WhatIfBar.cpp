@@ -16,12 +16,14 @@ namespace {
 class AddDialog final : public FormDialog {
 public:
     AddDialog(std::function<void(const AddedServers&)> onAdd, QWidget* parent)
-        : FormDialog("Add servers to the preview", "Nothing changes in the cluster.", "Add", parent), onAdd_(std::move(onAdd)) {}
+        : FormDialog("Add servers to the preview", "Nothing changes in the cluster.", "Add", parent),
+          onAdd_(std::move(onAdd)) {}
 
     void accept() override {
         const QString text = tier_->text() + ":" + count_->text() + ":" + size_->text().remove(' ');
         const Result<AddedServers> servers = attempt([&] { return parseAddedServers(text.toStdString()); });
-        if (!servers || servers->count < 1) return showFault("Give a tier's name, a number from 1, and a size such as 500 GiB.");
+        if (!servers || servers->count < 1)
+            return showFault("Give a tier's name, a number from 1, and a size such as 500 GiB.");
         onAdd_(*servers);
         FormDialog::accept();
     }
@@ -104,7 +106,8 @@ QPushButton* WhatIfBar::makeServerMenu(const QString& text, std::vector<Name>& c
             takeChange();
         });
         action->setCheckable(true);
-        action->setChecked(std::ranges::all_of(servers, [&](Name server) { return std::ranges::count(chosen, server) > 0; }));
+        action->setChecked(
+            std::ranges::all_of(servers, [&](Name server) { return std::ranges::count(chosen, server) > 0; }));
     };
     connect(menu, &QMenu::aboutToShow, this, [this, menu, addChoice] {
         qDeleteAll(menu->findChildren<QMenu*>(Qt::FindDirectChildrenOnly));

@@ -15,7 +15,8 @@ namespace henge {
 namespace {
 
 void checkChoice(const Options& options, bool isForDefaults) {
-    if (isForDefaults && options.dataSource) fail(ErrorCode::kInvalidInput, "Give either --datasource or --defaults, not both.");
+    if (isForDefaults && options.dataSource)
+        fail(ErrorCode::kInvalidInput, "Give either --datasource or --defaults, not both.");
     if (!options.zooKeeper) fail(ErrorCode::kInvalidInput, "The embedded node has no rules. Name a cluster with --zk.");
 }
 
@@ -73,7 +74,8 @@ ExitCode showPreview(const Options& options, const PreviewArguments& arguments) 
 ExitCode showRules(const Options& options, bool isForDefaults) {
     checkChoice(options, isForDefaults);
     Result<RuleBook> read;
-    orThrow(investigate(*options.connect(WatchScope::serversOnly()), 0, {}, [&](Inquiry& inquiry) { read = rulesOf(inquiry); }));
+    orThrow(investigate(*options.connect(WatchScope::serversOnly()), 0, {},
+                        [&](Inquiry& inquiry) { read = rulesOf(inquiry); }));
     const RuleBook book = orThrow(std::move(read));
     if (!options.dataSource && !isForDefaults) {
         Json all = Json::Object();

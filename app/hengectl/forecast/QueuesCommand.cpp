@@ -63,12 +63,19 @@ Json jsonOf(const ServerQueue& queue) {
 }
 
 void printServers(const std::vector<ServerQueue>& servers) {
-    TextTable table({{"SERVER"}, {"TO LOAD", kRight}, {"SIZE", kRight}, {"TO DROP", kRight}, {"FAILED", kRight},
-                     {"RATE", kRight}, {"TIME LEFT", kRight}, {"NOTE"}});
+    TextTable table({{"SERVER"},
+                     {"TO LOAD", kRight},
+                     {"SIZE", kRight},
+                     {"TO DROP", kRight},
+                     {"FAILED", kRight},
+                     {"RATE", kRight},
+                     {"TIME LEFT", kRight},
+                     {"NOTE"}});
     for (const ServerQueue& each : servers) {
         const char* unknown = each.numToLoad > 0 ? "?" : "-";
-        table.add({each.server.str(), formatCount(each.numToLoad), each.bytesToLoad ? formatBytes(*each.bytesToLoad) : "?",
-                   formatCount(each.numToDrop), formatCount(each.numFailed),
+        table.add({each.server.str(), formatCount(each.numToLoad),
+                   each.bytesToLoad ? formatBytes(*each.bytesToLoad) : "?", formatCount(each.numToDrop),
+                   formatCount(each.numFailed),
                    each.bytesPerSecond ? formatBytes(std::llround(*each.bytesPerSecond)) + "/s" : unknown,
                    each.timeLeft ? formatAge(*each.timeLeft) : unknown, each.remark()});
     }

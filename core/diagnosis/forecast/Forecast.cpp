@@ -56,12 +56,12 @@ void noteOpaqueRules(const Rows& rows, const Scenario& scenario, const RuleBook&
     }
 }
 
-std::string sentenceFor(const Unplaced& shortfall, const Course& course) {
+std::string sentenceFor(const Unplaced& shortfall, const Course& course, const Fleet& present) {
     const std::string& tier = shortfall.tier.str();
     const std::span<const Historical> servers = course.fleet.tier(shortfall.tier);
     using enum Unplaced::Reason;
     switch (shortfall.reason) {
-        case kTierHasNoServers: return describeEmptyTier(shortfall.tier, course.fleet);
+        case kTierHasNoServers: return describeEmptyTier(shortfall.tier, present);
         case kTooFewServers:
             return fmt::format("The tier \"{}\" has {}, and a server holds one copy at most.", tier,
                                countOf(std::ssize(servers), "server"));
@@ -84,7 +84,7 @@ std::vector<Unplaced> shortfallsOf(const Course& changed, const Course& unchange
         Unplaced& shortfall = shortfalls.emplace_back(Unplaced{dataSource, tier, reason, copies});
         if (const auto anyway = unchanged.end.shortfalls.find(key); anyway != unchanged.end.shortfalls.end())
             shortfall.numAnyway = std::min(anyway->second.numSegments, copies.numSegments);
-        shortfall.why = sentenceFor(shortfall, changed);
+        shortfall.why = sentenceFor(shortfall, changed, unchanged.fleet);
     }
     std::ranges::stable_sort(shortfalls, {},
                              [](const Unplaced& each) { return std::pair(each.isAlreadySo(), -each.copies.numBytes); });
@@ -176,10 +176,12 @@ Result<Forecast> forecast(Inquiry& inquiry, const Scenario& scenario) {
         result.shortfalls = shortfallsOf(changed, unchanged);
         addOutlooks(snapshot, changed, unchanged, result);
 
+        // A lost server is no fault of a rule.
+        const Fleet grownFleet = Scenario{.added = scenario.added}.appliedTo(fleet);
         for (const auto& [dataSource, rules] : scenario.rules) {
             const auto problem = dataSource == book->defaultsKey ? std::nullopt : describeIfEmpty(dataSource, snapshot);
             if (problem) result.warnings.push_back({.text = *problem});
-            std::ranges::move(reviewRules(*book, changedBook, dataSource, changedFleet, now),
+            std::ranges::move(reviewRules(*book, changedBook, dataSource, grownFleet, now),
                               std::back_inserter(result.warnings));
         }
         warnOfSettings(inquiry, result);

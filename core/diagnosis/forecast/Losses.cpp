@@ -99,7 +99,7 @@ Presence presenceOfCore(const std::vector<const SegmentRow*>& rows, size_t begin
 
 std::vector<SegmentFate> findLosses(const std::vector<const SegmentRow*>& rows, const Course& changed,
                                     const Course& unchanged) {
-    Grouper grouper(changed.fleet);
+    Grouper grouper(unchanged.fleet);
     std::map<const PlacedRule*, Reason> reasons;
     for (size_t begin = 0, end = 0; begin < rows.size(); begin = end) {
         while (end < rows.size() && isSameVersion(rows[end]->id, rows[begin]->id)) ++end;
@@ -126,7 +126,7 @@ std::vector<SegmentFate> findLosses(const std::vector<const SegmentRow*>& rows, 
 
 std::vector<SegmentFate> findMarkedUnused(const std::vector<const SegmentRow*>& rows, const Course& changed,
                                           const Course& unchanged) {
-    Grouper grouper(changed.fleet);
+    Grouper grouper(unchanged.fleet);
     for (size_t row = 0; row < rows.size(); ++row) {
         if (isDropped(changed, row))
             grouper.add(*rows[row], Reason::kDroppedByRule, changed.rulings.of(row), isDropped(unchanged, row));

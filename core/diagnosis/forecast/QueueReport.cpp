@@ -17,14 +17,16 @@ constexpr int64_t kFewestLoads = 2;
 
 int64_t sizeOf(const QueueEntry& entry, Inquiry& inquiry) {
     if (entry.numBytes >= 0 || !entry.segment || inquiry.snapshot().usedSegments.hasData()) return entry.numBytes;
-    const Answer* used = inquiry.read({Question::Topic::kUsedSegments, inquiry.coordinator(), entry.segment->dataSource},
-                                      "the sizes of the queued segments");
+    const Answer* used =
+        inquiry.read({Question::Topic::kUsedSegments, inquiry.coordinator(), entry.segment->dataSource},
+                     "the sizes of the queued segments");
     if (!used) return -1;
     const auto found = std::ranges::lower_bound(used->segments, *entry.segment, {}, &UsedSegment::id);
     return found != used->segments.end() && found->id == *entry.segment ? found->numBytes : -1;
 }
 
-void addEntries(Inquiry& inquiry, const Fleet& fleet, std::span<const QueueEntry> queue, std::vector<PlacedEntry>& entries) {
+void addEntries(Inquiry& inquiry, const Fleet& fleet, std::span<const QueueEntry> queue,
+                std::vector<PlacedEntry>& entries) {
     const Name server = queue.front().server;
     const bool tellsStages = inquiry.snapshot().isStandalone;
     const std::vector<RankedEntry> ranked = rankQueue(inquiry, fleet, server);
@@ -58,7 +60,11 @@ void observe(const Inquiry& inquiry, Millis busySince, ServerQueue& queue) {
         lastFinish = std::max(lastFinish, each.time);
         if (each.time > start) finished.add(1, each.numBytes);
     }
-    if (inquiry.now() - lastFinish >= kMinute) queue.stalledFor = inquiry.now() - lastFinish;
+    // No rate from before a stall says when it will end.
+    if (inquiry.now() - lastFinish >= kMinute) {
+        queue.stalledFor = inquiry.now() - lastFinish;
+        return;
+    }
     const auto window = static_cast<double>(inquiry.now() - start);
     if (window < kShortestWindow || finished.numSegments < kFewestLoads || finished.numBytes <= 0) return;
     queue.basis = Basis::kObserved;
@@ -69,12 +75,11 @@ void observe(const Inquiry& inquiry, Millis busySince, ServerQueue& queue) {
 }
 
 void askDruid(Inquiry& inquiry, ServerQueue& queue) {
-    const auto told = inquiry.read({Question::Topic::kQueueSizes, inquiry.coordinator()}, "the sizes of the queues",
-                                   [&](const Json& queues) {
-                                       const Json& own = queues[queue.server.str()];
-                                       return std::pair(own.integerOr("segmentsToLoadSize", 0),
-                                                        own.integerOr("expectedLoadTimeMillis", 0));
-                                   });
+    const auto told = inquiry.read(
+        {Question::Topic::kQueueSizes, inquiry.coordinator()}, "the sizes of the queues", [&](const Json& queues) {
+            const Json& own = queues[queue.server.str()];
+            return std::pair(own.integerOr("segmentsToLoadSize", 0), own.integerOr("expectedLoadTimeMillis", 0));
+        });
     // Druid expects 0 of a server that has never finished a load.
     if (!told || told->first <= 0 || told->second <= 0) return;
     const auto [numBytes, expected] = *told;
@@ -103,9 +108,7 @@ ServerQueue summarise(Inquiry& inquiry, std::span<PlacedEntry> entries) {
     }
     if (queue.numToLoad == 0) return queue;
     observe(inquiry, busySince, queue);
-    if (queue.basis == Basis::kUnknown) askDruid(inquiry, queue);
-    // No rate from before the stall says when it will end.
-    if (queue.stalledFor) queue.timeLeft.reset();
+    if (queue.basis == Basis::kUnknown && !queue.stalledFor) askDruid(inquiry, queue);
     return queue;
 }
 

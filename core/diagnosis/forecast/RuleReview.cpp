@@ -117,6 +117,7 @@ std::optional<std::string> describeIfEmpty(Name dataSource, const ClusterSnapsho
 }
 
 std::string describeEmptyTier(Name tier, const Fleet& fleet) {
+    if (fleet.tiers.contains(tier)) return fmt::format("The tier \"{}\" loses all its servers.", tier.str());
     std::vector<std::string> names;
     names.reserve(fleet.tiers.size());
     for (const auto& [name, servers] : fleet.tiers) names.push_back(name.str());

@@ -17,7 +17,7 @@ std::vector<RuleWarning> reviewRules(const RuleBook& before, const RuleBook& aft
 /// Says so if a datasource has no segments, and offers the nearest name that has.
 std::optional<std::string> describeIfEmpty(Name dataSource, const ClusterSnapshot& snapshot);
 
-/// Says that a tier has no servers, and offers the nearest name that has.
+/// For a tier that ends with no servers. If it has none in `fleet` either, this offers the nearest name that has.
 std::string describeEmptyTier(Name tier, const Fleet& fleet);
 
 }  // namespace henge

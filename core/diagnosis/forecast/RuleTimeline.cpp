@@ -6,7 +6,8 @@ namespace henge {
 
 namespace {
 
-Interval rangeToShow(const std::vector<const SegmentRow*>& rows, Millis now, Millis date, std::optional<Millis> lookBack) {
+Interval rangeToShow(const std::vector<const SegmentRow*>& rows, Millis now, Millis date,
+                     std::optional<Millis> lookBack) {
     Interval range{now - lookBack.value_or(kDay), date};
     for (const SegmentRow* row : rows) {
         const Interval& interval = row->id.interval;
@@ -24,13 +25,13 @@ void spread(const SegmentRow& row, const Interval& range, std::vector<double>& b
     const Interval shown = row.id.interval.clippedTo(range);
     const double first = static_cast<double>(shown.start - range.start) / binLength;
     const double last = static_cast<double>(shown.end - range.start) / binLength;
-    const double bytesPerBin = row.numBytes * binLength / static_cast<double>(row.id.interval.end - row.id.interval.start);
+    const double bytesPerBin =
+        row.numBytes * binLength / static_cast<double>(row.id.interval.end - row.id.interval.start);
     for (auto bin = static_cast<size_t>(first); bin < bins.size() && static_cast<double>(bin) < last; ++bin)
         bins[bin] += bytesPerBin * (std::min(last, bin + 1.0) - std::max(first, static_cast<double>(bin)));
 }
 
 }  // namespace
-
 
 std::vector<RuleSpan> spansOfTime(const RuleChain& chain, const Interval& range) {
     std::vector<Millis> edges{range.end};

@@ -68,7 +68,8 @@ void decide(std::span<const SegmentRow* const> rows, const Passage& passage, std
 }  // namespace
 
 Millis after(Millis time, const Period& period) {
-    return addMonths(time + (7 * period.weeks + period.days) * kDay + period.clockPart(), 12 * period.years + period.months);
+    return addMonths(time + (7 * period.weeks + period.days) * kDay + period.clockPart(),
+                     12 * period.years + period.months);
 }
 
 Rulings::Rulings(const std::vector<const SegmentRow*>& rows, const RuleBook& book, Millis now, Millis date)

@@ -82,15 +82,6 @@ Json jsonOf(const std::vector<Rule>& rules) {
     return list;
 }
 
-bool meanTheSame(const std::vector<Rule>& left, const std::vector<Rule>& right) {
-    const auto meaningOf = [](const Rule& rule) {
-        const bool isOpaque = rule.effect == Rule::Effect::kUnknown || rule.isPartial;
-        return std::tuple(rule.effect, rule.range, rule.interval, rule.period, rule.includesFuture, rule.copiesByTier,
-                          isOpaque ? rule.json : Json());
-    };
-    return std::ranges::equal(left, right, {}, meaningOf, meaningOf);
-}
-
 Json retyped(const Json& rule, const std::string& type, Name usualTier, Millis now) {
     const Json usual = Json::Object{
         {"type", type},
@@ -112,7 +103,12 @@ Json retyped(const Json& rule, const std::string& type, Name usualTier, Millis n
 
 std::string formatRules(const Json& rules) {
     std::string text;
-    for (const Json& rule : rules.asArray()) text += (text.empty() ? "[\n  " : ",\n  ") + rule.dump();
+    for (const Json& rule : rules.asArray()) {
+        // Druid writes the type last.
+        Json::Object members = rule.asObject();
+        std::ranges::stable_partition(members, [](const auto& member) { return member.first == "type"; });
+        text += (text.empty() ? "[\n  " : ",\n  ") + Json(std::move(members)).dump();
+    }
     return text.empty() ? "[]\n" : text + "\n]\n";
 }
 

@@ -18,9 +18,6 @@ Json jsonOf(const std::vector<Rule>& rules);
 /// A JSON list with a rule on each line.
 std::string formatRules(const Json& rules);
 
-/// Whether Druid would store them alike. It fills in defaults, and spells intervals its own way.
-bool meanTheSame(const std::vector<Rule>& left, const std::vector<Rule>& right);
-
 /// A rule of another known type, with what still applies of the old one.
 Json retyped(const Json& rule, const std::string& type, Name usualTier, Millis now);
 

@@ -118,6 +118,7 @@ private slots:
         Scene scene;
         WindowDriver& ui = scene.ui;
         QVERIFY(scene.choose("Add a rule", "Drop forever"));
+        QVERIFY(ui.click("Dark theme"));
         QVERIFY(ui.click("Edit the defaults"));
         WAIT_FOR(ui.shows("Edit a rule, or try a what-if"));
         emit scene.commands().rulesWanted(Name("shop"));

@@ -103,6 +103,14 @@ TEST_F(ForecastTest, AMisspeltTierAloneDropsEveryCopy) {
                 IsEmpty());
 }
 
+TEST_F(ForecastTest, ALostTierIsNotTakenForAMisspeltOne) {
+    addServer("n1", "hot2");
+    addDay(1, {"h1"});
+    const Forecast result = run({.lost = {Name("h1"), Name("h2")}});
+    ASSERT_THAT(linesOf(result.losses), ElementsAre("1 tier-has-no-servers"));
+    EXPECT_THAT(result.losses[0].why, testing::EndsWith("loses all its servers."));
+}
+
 TEST_F(ForecastTest, TellsTheChangesDoingFromWhatWasSo) {
     setRules(
         "shop",

@@ -49,14 +49,6 @@ TEST(TypedRules, AnotherTypeKeepsWhatStillApplies) {
         EXPECT_EQ(faultOf(retyped(rule, type, Name("cold"), now()).dump()), "") << type;
 }
 
-TEST(TypedRules, DruidsOwnSpellingMeansTheSame) {
-    const auto typed = parseTypedRules(R"([{"type": "loadByInterval", "interval": "2024-01-01/P1D"}])");
-    std::string stored = R"([{"interval": "2024-01-01T00:00:00.000Z/2024-01-02T00:00:00.000Z", "type": "loadByInterval",
-                              "tieredReplicants": {"_default_tier": 2}, "useDefaultTierForNull": true}])";
-    EXPECT_TRUE(meanTheSame(typed, parseTypedRules(stored)));
-    EXPECT_FALSE(meanTheSame(typed, parseTypedRules(stored.replace(stored.find("2}"), 1, "1"))));
-}
-
 TEST(TypedScenario, ReadsServersAndDates) {
     EXPECT_EQ(parseAddedServers("hot"), AddedServers{Name("hot")});
     EXPECT_EQ(parseAddedServers("hot:2:3GiB"), (AddedServers{Name("hot"), int64_t{3} << 30, 2}));

@@ -1,8 +1,4 @@
-#include <gmock/gmock.h>
-#include <sys/wait.h>
-
-#include "core/base/JsonParser.h"
-#include "tests/support/FakeDruid.h"
+#include "tests/app/Hengectl.h"
 
 namespace henge {
 
@@ -12,7 +8,7 @@ using testing::HasSubstr;
 
 const std::string kApi = "/druid/coordinator/v1/";
 
-class ForecastCommands : public testing::Test, protected FakeCluster {
+class ForecastCommands : public Hengectl, protected FakeCluster {
 protected:
     ForecastCommands() {
         first.change(SegmentAction::kLoad, segment);
@@ -23,19 +19,14 @@ protected:
 
     /// Returns the exit status.
     int run(const std::string& arguments, std::string_view input = "") {
-        writeFile(folder.path() / "input", input);
-        const int status = std::system(fmt::format("cd '{}' && '{}' --zk {} {} <input >output 2>errors",
-                                                   folder.path().string(), HENGECTL, zooKeeper.address(), arguments)
-                                           .c_str());
-        output = readFile(folder.path() / "output");
-        errors = readFile(folder.path() / "errors");
-        return WEXITSTATUS(status);
+        const CommandOutcome outcome = Hengectl::run(arguments + zk, input);
+        output = outcome.output;
+        return outcome.code;
     }
 
     const Json segment = segmentJson("shop", 0);
-    TemporaryFolder folder;
+    const std::string zk = " --zk " + zooKeeper.address();
     std::string output;
-    std::string errors;
 };
 
 TEST_F(ForecastCommands, PreviewJudgesAndOnlyReads) {
@@ -64,9 +55,7 @@ TEST_F(ForecastCommands, BadInputIsNamed) {
                                            {"preview --lose x:1", "No Historical is named"},
                                            {"preview --datasource shpo", "Did you mean \"shop\"?"},
                                            {"queues --watch 0", "--watch"}}) {
-        EXPECT_EQ(run(arguments, R"([{"type": "loadForever", "tieredReplicas": {}}])"), 2) << arguments;
-        EXPECT_EQ(output, "");
-        EXPECT_THAT(errors, HasSubstr(cause));
+        expectRefusal(arguments + zk, cause, R"([{"type": "loadForever", "tieredReplicas": {}}])");
     }
 }
 

@@ -1,0 +1,1 @@
+target_sources(hengectl_tests PRIVATE ForecastCommandsTest.cpp)
