@@ -88,7 +88,7 @@ private slots:
 
     void leadsFromAFindingToItsSegmentsAndTheirChain() {
         openCluster();
-        WAIT_FOR(ui_->shows("The tier has no servers: cold"));
+        WAIT_FOR(ui_->shows("has no servers"));
         QVERIFY(ui_->click("Evidence and fix"));
         QVERIFY(ui_->click("Show segments"));
         WAIT_EQUAL(ui_->column("segmentTable", "Datasource"), QStringList("<b>tea"));

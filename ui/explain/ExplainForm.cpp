@@ -132,7 +132,9 @@ Result<ExplainRequest> ExplainForm::request() const {
         request.zone = parseTypedZone(request.typed.zone.toStdString());
         const DataSourceSummary* known = findDataSource();
         if (!request.typed.when.isEmpty()) {
-            request.interval = parseTypedRange(request.typed.when.toStdString(), request.zone, now());
+            // In whole minutes, or the reading of "last 3 days" would tick.
+            request.interval =
+                parseTypedRange(request.typed.when.toStdString(), request.zone, now() / kMinute * kMinute);
         } else if (known) {
             request.interval = known->span;
         } else if (!subject().empty()) {
