@@ -64,6 +64,7 @@ ListTable<TierOutlook>* makeTierTable() {
         {.columns = {{"Tier", kWideProse, [](const TierOutlook& tier) { return textCell(tier.tier.str()); }},
                      {"Servers", kNumber, [](const TierOutlook& tier) { return countCell(tier.numServers); }},
                      {"Now", kNumber, [](const TierOutlook& tier) { return amountCell(tier.now); }},
+                     {"Lost", kNumber, [](const TierOutlook& tier) { return amountCell(tier.lost); }},
                      {"Loads", kNumber, [](const TierOutlook& tier) { return amountCell(tier.work.loads); }},
                      {"Drops", kNumber, [](const TierOutlook& tier) { return amountCell(tier.work.drops); }},
                      {"Moves", kNumber, [](const TierOutlook& tier) { return amountCell(tier.work.moves); }},
@@ -71,7 +72,7 @@ ListTable<TierOutlook>* makeTierTable() {
                      {"Full after", kBar,
                       [](const TierOutlook& tier) { return fillCell(tier.work.end.numBytes, tier.maxBytes); }}},
          .keyOf = [](const TierOutlook& tier) { return tier.tier.str(); }});
-    table->setSpareColumns({"Servers", "Now", "Moves"});
+    table->setSpareColumns({"Servers", "Now", "Lost", "Moves"});
     return table;
 }
 

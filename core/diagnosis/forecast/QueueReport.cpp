@@ -71,7 +71,7 @@ void observe(const Inquiry& inquiry, Millis busySince, ServerQueue& queue) {
     queue.bytesPerSecond = static_cast<double>(finished.numBytes) * kSecond / window;
     const double timeLeft = queue.bytesToLoad ? window * *queue.bytesToLoad / finished.numBytes
                                               : window * queue.numToLoad / finished.numSegments;
-    if (timeLeft < kEternity.end) queue.timeLeft = static_cast<Millis>(timeLeft);
+    if (timeLeft < static_cast<double>(kEternity.end)) queue.timeLeft = static_cast<Millis>(timeLeft);
 }
 
 void askDruid(Inquiry& inquiry, ServerQueue& queue) {
@@ -87,7 +87,7 @@ void askDruid(Inquiry& inquiry, ServerQueue& queue) {
     queue.bytesPerSecond = static_cast<double>(numBytes) * kSecond / expected;
     // The answer may be older than the queue.
     const double timeLeft = static_cast<double>(expected) * queue.bytesToLoad.value_or(numBytes) / numBytes;
-    if (timeLeft < kEternity.end) queue.timeLeft = static_cast<Millis>(timeLeft);
+    if (timeLeft < static_cast<double>(kEternity.end)) queue.timeLeft = static_cast<Millis>(timeLeft);
 }
 
 ServerQueue summarise(Inquiry& inquiry, std::span<PlacedEntry> entries) {
