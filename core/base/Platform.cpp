@@ -1,8 +1,11 @@
 #include "core/base/Platform.h"
 
+#include <fmt/core.h>
 #include <poll.h>
+#include <pwd.h>
 #include <sched.h>
 #include <unistd.h>
+#include <array>
 
 #include <csignal>
 #include <cstdlib>
@@ -66,6 +69,16 @@ Path userDataFolder() {
 #else
     return Path(home ? home : ".") / ".local/share/henge";
 #endif
+}
+
+std::string userAndHost() {
+    passwd record{};
+    passwd* user = nullptr;
+    std::array<char, 4096> buffer{};
+    ::getpwuid_r(::geteuid(), &record, buffer.data(), buffer.size(), &user);
+    std::array<char, 256> host{};
+    ::gethostname(host.data(), host.size() - 1);
+    return fmt::format("{}@{}", user ? user->pw_name : std::to_string(::geteuid()), host.data());
 }
 
 bool hasPeerLeft(int socket) {

@@ -24,6 +24,9 @@ int64_t physicalMemoryBytes();
 /// Where Henge keeps a user's data: $XDG_DATA_HOME/henge, or the system's usual place.
 Path userDataFolder();
 
+/// "user@host"
+std::string userAndHost();
+
 /// Whether the other end of a connected socket has closed it. Does not block.
 bool hasPeerLeft(int socket);
 

@@ -79,12 +79,12 @@ private:
     std::string_view what_;
 };
 
+}  // namespace
+
 Millis shifted(Millis time, const Period& period, int64_t sign) {
     time = addMonths(addMonths(time, sign * 12 * period.years), sign * period.months);
     return time + sign * ((7 * period.weeks + period.days) * kDay + period.clockPart());
 }
-
-}  // namespace
 
 Millis now() {
     using namespace std::chrono;

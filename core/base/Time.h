@@ -72,6 +72,9 @@ std::string formatInterval(const Interval& interval);
 /// Moves by calendar months, keeping the time of day and, where the month has it, the day.
 Millis addMonths(Millis time, int64_t months);
 
+/// Moves by a period in UTC, field by field and the largest first, as Joda-Time does. `sign` is 1 or -1.
+Millis shifted(Millis time, const Period& period, int64_t sign);
+
 /// Whole months since January 1970.
 int64_t monthIndex(Millis time);
 

@@ -2,6 +2,8 @@
 
 #include <array>
 
+#include "core/diagnosis/Sentences.h"
+
 namespace henge {
 
 namespace {
@@ -70,6 +72,17 @@ static_assert(kWords.size() == static_cast<size_t>(CauseKind::kUnknown) + 1);
 std::string_view slugOf(CauseKind kind) { return kWords[static_cast<size_t>(kind)].first; }
 
 std::string_view titleOf(CauseKind kind) { return kWords[static_cast<size_t>(kind)].second; }
+
+std::string titleOf(const Cause& cause) {
+    using enum CauseKind;
+    const std::string title(titleOf(cause.kind));
+    if (cause.place.isEmpty()) return title;
+    if (title.starts_with("The tier ")) return "The tier " + quoted(cause.place) + title.substr(title.find(" has "));
+    if (cause.kind == kBrokerIgnoresTier || cause.kind == kAwaitingNewTier) return title + " " + quoted(cause.place);
+    const bool isServer =
+        cause.kind < kNotYetAssigned || cause.kind == kLocalCopyCorrupt || cause.kind == kBrokerViewStale;
+    return isServer ? title + ": " + cause.place.str() : title + " in the tier " + quoted(cause.place);
+}
 
 Step stepOf(CauseKind kind) {
     using enum CauseKind;

@@ -124,6 +124,8 @@ struct Cause {
 std::string_view slugOf(CauseKind kind);
 /// "No server has room"
 std::string_view titleOf(CauseKind kind);
+/// The same, with its tier or server.
+std::string titleOf(const Cause& cause);
 Step stepOf(CauseKind kind);
 
 /// "derived"

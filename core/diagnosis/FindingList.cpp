@@ -10,17 +10,6 @@ namespace {
 
 using enum Finding::Severity;
 
-std::string titleWithPlace(const Cause& cause) {
-    using enum CauseKind;
-    const std::string title(titleOf(cause.kind));
-    if (cause.place.isEmpty()) return title;
-    if (title.starts_with("The tier ")) return "The tier " + quoted(cause.place) + title.substr(title.find(" has "));
-    if (cause.kind == kBrokerIgnoresTier || cause.kind == kAwaitingNewTier) return title + " " + quoted(cause.place);
-    const bool isServer =
-        cause.kind < kNotYetAssigned || cause.kind == kLocalCopyCorrupt || cause.kind == kBrokerViewStale;
-    return isServer ? title + ": " + cause.place.str() : title + " in the tier " + quoted(cause.place);
-}
-
 std::string harmOf(const Finding& finding) {
     const int64_t count = finding.segments.numSegments;
     if (count == 0) return "";
@@ -66,7 +55,7 @@ std::vector<Finding> FindingList::finish() {
         Finding& finding = findings.emplace_back(std::move(entry.finding));
         finding.examples.insert(finding.examples.end(), entry.otherExamples.begin(), entry.otherExamples.end());
         finding.examples.resize(std::min(finding.examples.size(), Finding::kMaxExamples));
-        finding.title = titleWithPlace(finding.cause);
+        finding.title = titleOf(finding.cause);
         finding.harm = harmOf(finding);
     }
     std::ranges::stable_sort(findings, {}, [](const Finding& each) {

@@ -55,7 +55,7 @@ public:
     }
 
     void cause(std::string_view lead, const Cause& cause) {
-        heading(lead, titleOf(cause.kind), cause);
+        heading(lead, titleOf(cause), cause);
         advice(cause);
     }
 

@@ -60,7 +60,7 @@ Json ProcessProperties::parsed(std::string_view key) const {
 
 Millis ProcessProperties::durationOr(std::string_view key, Millis fallback) const {
     const Result<Period> period = attempt([&] { return parsePeriod(textOr(key, "")); });
-    return period ? (7 * period->weeks + period->days) * kDay + period->clockPart() : fallback;
+    return period ? shifted(0, *period, 1) : fallback;
 }
 
 }  // namespace henge

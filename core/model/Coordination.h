@@ -41,8 +41,8 @@ struct AuditEntry {
     Millis time = 0;
     std::string author;
     std::string comment;
-/// For rules, the datasource.
-std::string key;
+    /// For rules, the datasource.
+    std::string key;
 
     static std::optional<AuditEntry> latestIn(const Json& history);
 
@@ -58,7 +58,7 @@ public:
     std::string textOr(std::string_view key, std::string_view fallback) const;
     /// For a value that is itself JSON; null if unset.
     Json parsed(std::string_view key) const;
-    /// For an ISO period without months or years.
+    /// For an ISO period.
     Millis durationOr(std::string_view key, Millis fallback) const;
 
 private:

@@ -44,12 +44,6 @@ std::map<Name, int32_t> readCopies(const Json& rule) {
     return copies;
 }
 
-/// Field by field, the largest first, as Joda-Time subtracts.
-Millis before(Millis time, const Period& period) {
-    return addMonths(addMonths(time, -12 * period.years), -period.months) - (7 * period.weeks + period.days) * kDay -
-           period.clockPart();
-}
-
 }  // namespace
 
 Rule Rule::fromJson(const Json& json) {
@@ -68,8 +62,8 @@ Rule Rule::fromJson(const Json& json) {
 Interval Rule::windowAt(Millis now) const {
     switch (range) {
         case Range::kInterval: return interval;
-        case Range::kPeriod: return {before(now, period), includesFuture ? kEternity.end : now};
-        case Range::kBeforePeriod: return {kEternity.start, before(now, period)};
+        case Range::kPeriod: return {shifted(now, period, -1), includesFuture ? kEternity.end : now};
+        case Range::kBeforePeriod: return {kEternity.start, shifted(now, period, -1)};
         case Range::kForever: break;
     }
     return kEternity;

@@ -1,9 +1,7 @@
 #include "core/operations/actions/ActionPath.h"
 
-#include <pwd.h>
-#include <unistd.h>
 #include <algorithm>
-#include <array>
+#include "core/base/Platform.h"
 #include "core/base/Text.h"
 #include "core/base/Units.h"
 #include "core/operations/ClusterConnection.h"
@@ -16,16 +14,6 @@ namespace henge {
 namespace {
 
 using State = ActionOutcome::State;
-
-std::string userAndHost() {
-    passwd record{};
-    passwd* user = nullptr;
-    std::array<char, 4096> buffer{};
-    ::getpwuid_r(::geteuid(), &record, buffer.data(), buffer.size(), &user);
-    std::array<char, 256> host{};
-    ::gethostname(host.data(), host.size() - 1);
-    return fmt::format("{}@{}", user ? user->pw_name : std::to_string(::geteuid()), host.data());
-}
 
 Plan planFor(Planner& planner, const Change& change, const std::string& cluster) {
     Plan plan = std::visit([&](const auto& each) { return planChange(planner, each); }, change);

@@ -18,8 +18,7 @@ struct Deadline {
 /// A setting that is negative, or cannot be read, gives no time at all.
 Millis after(Millis time, const std::string& setting) {
     const Period period = attempt([&] { return parsePeriod(setting); }).value_or(Period());
-    return addMonths(time, 12 * period.years + period.months) + (7 * period.weeks + period.days) * kDay +
-           period.clockPart();
+    return shifted(time, period, 1);
 }
 
 bool isOn(const ProcessProperties& settings, std::string_view key) {
