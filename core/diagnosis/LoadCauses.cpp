@@ -195,7 +195,7 @@ Cause loadFailureCause(Inquiry& inquiry, const Candidate& candidate, const Histo
     const int32_t numAttempts = seen ? seen->numAttempts : 0;
     const std::string sign =
         numAttempts > 1
-            ? fmt::format("It was seen to enter the queue of {} {} times, and was never served.", name, numAttempts)
+            ? fmt::format("It was seen {} times to enter the queue of {}, and was never served.", numAttempts, name)
             : fmt::format("{} is eligible and the Coordinator is running, yet the copy is neither served nor queued.",
                           name);
     Cause cause{kLoadFailing,

@@ -15,7 +15,7 @@ struct WatchScope {
     /// If set, used segments are read for this datasource alone.
     std::optional<Name> dataSource;
     /// The pause between two reads of the Coordinator's queues.
-    Millis queuePollPeriod = 1500;
+    Millis queuePollPeriod = 2 * kSecond;
 
     static WatchScope serversOnly() { return {false, false, false}; }
 };

@@ -92,14 +92,10 @@ CauseCard::CauseCard(Tone tone, const QString& title, const QString& remark) {
 }
 
 CauseCard::CauseCard(Commands& commands, const Cause& cause, Tone tone, const QString& remark)
-    : CauseCard(tone, causeTitle(cause), remark) {
+    : CauseCard(tone, toQt(titleOf(cause)), remark) {
     auto* view = new CauseView(commands);
     view->setCause(cause);
     body_->addWidget(view);
-}
-
-QString causeTitle(const Cause& cause) {
-    return toQt(titleOf(cause.kind)) + (cause.place.isEmpty() ? QString() : ": " + toQt(cause.place.str()));
 }
 
 QWidget* makeUnknownsCard(const std::vector<std::string>& unknowns) {

@@ -41,9 +41,6 @@ private:
     QVBoxLayout* body_ = makeColumn(8);
 };
 
-/// "The tier has no servers: hot"
-QString causeTitle(const Cause& cause);
-
 /// A card with a sentence for each piece of evidence that could not be read.
 QWidget* makeUnknownsCard(const std::vector<std::string>& unknowns);
 

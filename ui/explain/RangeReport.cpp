@@ -34,7 +34,7 @@ std::string headlineOf(const RangeExplanation& range) {
 }
 
 QString titleOfGroup(const SegmentGroup& group) {
-    if (!group.example.causes.empty()) return causeTitle(group.example.causes.front());
+    if (!group.example.causes.empty()) return toQt(titleOf(group.example.causes.front()));
     return group.example.isHealthy ? "Where they should be" : kNotAllChecked;
 }
 
