@@ -131,10 +131,12 @@ struct Status {
           gaps(gapsIn(*snapshot, scope)),
           knowsShortfall(snapshot->knowsAllCopies() && snapshot->usedSegments.hasData()) {
         std::erase_if(dataSources, [&](const DataSourceSummary& each) { return !options.includes(each.name); });
-options.requireKnownDataSource(*snapshot);
-for (const Finding& finding : orThrow(consultDoctor(connection, scope.dataSource, 0, {}))) {
-if (finding.severity <= Finding::Severity::kWarning) problems.push_back(finding.title + ". " + (finding.harm.empty() ? finding.cause.evidence : finding.harm));
-}
+        options.requireKnownDataSource(*snapshot);
+        for (const Finding& finding : orThrow(consultDoctor(connection, scope.dataSource, 0, {}))) {
+            if (finding.severity <= Finding::Severity::kWarning)
+                problems.push_back(finding.title + ". " +
+                                   (finding.harm.empty() ? finding.cause.evidence : finding.harm));
+        }
         for (const ServerState& server : snapshot->servers) {
             ++numServers[server.role];
             if (!server.unreachableBecause.empty()) unreachable.insert(server.unreachableBecause);
@@ -196,7 +198,7 @@ if (finding.severity <= Finding::Severity::kWarning) problems.push_back(finding.
         print("\n");
         for (const std::string& problem : problems) print("Problem: " + printable(problem) + "\n");
         if (!problems.empty()) print("\"hengectl doctor\" gives the evidence and the fixes.\n");
-for (const std::string& gap : gaps) print(printable(gap) + "\n");
+        for (const std::string& gap : gaps) print(printable(gap) + "\n");
         for (const std::string& cause : unreachable) print("Unreachable from here: " + printable(cause) + "\n");
         if (problems.empty() && gaps.empty() && unreachable.empty()) print("All is well.\n");
     }

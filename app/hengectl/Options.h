@@ -22,9 +22,9 @@ struct Options {
     bool includes(Name name) const { return !dataSource || name.str() == *dataSource; }
 
     /// Throws kInvalidInput if --datasource names one that is known to have no used or served segment.
-void requireKnownDataSource(const ClusterSnapshot& snapshot) const;
+    void requireKnownDataSource(const ClusterSnapshot& snapshot) const;
 
-/// The cluster once `scope` has been read, or else the embedded node's cache. Throws.
+    /// The cluster once `scope` has been read, or else the embedded node's cache. Throws.
     std::unique_ptr<Connection> connect(const WatchScope& scope) const;
 };
 

@@ -197,8 +197,8 @@ void DruidClient::ask(const std::string& url, const Question& question, const st
             if (segment["dataSource"] == dataSource) answer->segments.push_back(readUsedSegment(segment));
         });
     } else if (question.topic == Question::Topic::kPropertiesIfUp) {
-request.timeout = 2 * kSecond;
-} else if (question.topic == Question::Topic::kLoadOrder) {
+        request.timeout = 2 * kSecond;
+    } else if (question.topic == Question::Topic::kLoadOrder) {
         request.method = "POST";
         request.headers.emplace_back("Content-Type: application/json");
         request.body = Json(Json::Array{parseJson(question.record).set("action", "load")}).dump();
@@ -210,9 +210,10 @@ request.timeout = 2 * kSecond;
             const HttpResponse response = orThrow(std::move(result));
             answer->clockLead = clockLeadIn(response, {askedAt, answer->time});
             answer->status = response.status;
-// A Coordinator that does not lead says so with a 404.
-if (response.status == 404) answer->json = attempt([&] { return parseJson(response.body); }).value_or(Json());
-if (!answer->isRead()) throw Failure(describeRefusal(url, response));
+            // A Coordinator that does not lead says so with a 404.
+            if (response.status == 404)
+                answer->json = attempt([&] { return parseJson(response.body); }).value_or(Json());
+            if (!answer->isRead()) throw Failure(describeRefusal(url, response));
             answer->json = reading(url, [&] { return reader ? reader->finish() : parseJson(response.body); });
             std::ranges::sort(answer->segments, {}, &UsedSegment::id);
         });

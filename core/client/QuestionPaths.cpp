@@ -22,7 +22,7 @@ std::string pathOf(const Question& question) {
         case kServerSizes: return coordinator + "servers?simple";
         case kQueueSizes: return coordinator + "loadqueue?simple";
         case kMissingAtLastRun: return coordinator + "loadstatus?full";
-        
+
         case kAllDataSourceNames: return coordinator + "metadata/datasources?includeUnused";
         case kRuleHistory:
             return coordinator + "rules/" + dataSource + (dataSource.empty() ? "" : "/") + "history?count=1";
@@ -42,7 +42,7 @@ std::string pathOf(const Question& question) {
         case kLoadCapabilities: return "/druid-internal/v1/segments/loadCapabilities";
         case kLoadOrder: return "/druid-internal/v1/segments/changeRequests?timeout=2000";
         case kProperties:
-case kPropertiesIfUp: return "/status/properties";
+        case kPropertiesIfUp: return "/status/properties";
         case kSyncs: return "/druid-internal/v1/httpServerInventoryView";
         case kSegmentFolders:
         case kQueueFolders: break;

@@ -114,10 +114,13 @@ std::optional<Cause> stalledCause(Inquiry& inquiry, bool hasBlocker) {
 std::string serversWithoutQueue(const ClusterSnapshot& snapshot, const std::set<Name>& queuedServers) {
     std::vector<Name> names;
     for (const ServerState& server : snapshot.servers) {
-        if (server.role == ServerRole::kHistorical && !queuedServers.contains(server.name)) names.push_back(server.name);
+        if (server.role == ServerRole::kHistorical && !queuedServers.contains(server.name))
+            names.push_back(server.name);
     }
     if (names.empty()) return "";
-    return fmt::format(" It has made no load queue for {}; a server that fails the call for its loadCapabilities fails every run.", listOf(names));
+    return fmt::format(
+        " It has made no load queue for {}; a server that fails the call for its loadCapabilities fails every run.",
+        listOf(names));
 }
 
 std::set<Name> keysOf(const Json& object) {
@@ -201,7 +204,8 @@ CoordinatorState CoordinatorState::of(PlacementModel& model) {
         hasBlocker = true;
     }
     if (std::optional<Cause> stalled = config && !isPaused ? stalledCause(inquiry, hasBlocker) : std::nullopt) {
-        if (!hasBlocker && state.queuedServers) stalled->evidence += serversWithoutQueue(inquiry.snapshot(), *state.queuedServers);
+        if (!hasBlocker && state.queuedServers)
+            stalled->evidence += serversWithoutQueue(inquiry.snapshot(), *state.queuedServers);
         add(std::move(stalled));
     }
     state.isAssigning = config && state.causes.empty();

@@ -21,7 +21,8 @@ void findFailedLoads(const ClusterSnapshot& snapshot, FindingList& findings) {
     }
     if (failures.empty()) return;
     Cause cause = failedEntryCause(*failures.back());
-    if (failures.size() > 1) cause.evidence = fmt::format("{} loads failed. The latest: {}", failures.size(), cause.evidence);
+    if (failures.size() > 1)
+        cause.evidence = fmt::format("{} loads failed. The latest: {}", failures.size(), cause.evidence);
     findings.add(cause, kWarning);
 }
 
@@ -30,11 +31,14 @@ void findInCluster(PlacementModel& model, std::optional<Name> onlyDataSource, Fi
     const ClusterSnapshot& snapshot = inquiry.snapshot();
     const CoordinatorState coordinator = CoordinatorState::of(model);
     for (const Cause& cause : coordinator.causes) {
-        const bool isOnPurpose = cause.kind == CauseKind::kCoordinationPaused || cause.kind == CauseKind::kCoordinatorNotStarted;
+        const bool isOnPurpose =
+            cause.kind == CauseKind::kCoordinationPaused || cause.kind == CauseKind::kCoordinatorNotStarted;
         findings.add(cause, isOnPurpose ? kWarning : kProblem);
     }
-    for (const auto& [server, numFailures] : coordinator.unsynced) findings.add(unreachableServerCause(server, numFailures), kWarning);
-    if (std::ranges::count(snapshot.servers, ServerRole::kBroker, &Server::role) == 0) findings.add(noBrokerCause(), kProblem);
+    for (const auto& [server, numFailures] : coordinator.unsynced)
+        findings.add(unreachableServerCause(server, numFailures), kWarning);
+    if (std::ranges::count(snapshot.servers, ServerRole::kBroker, &Server::role) == 0)
+        findings.add(noBrokerCause(), kProblem);
     if (const std::optional<Cause> note = startingServersNote(inquiry)) findings.add(*note, kNote);
     if (snapshot.isSettled()) findInSegments(model, coordinator, onlyDataSource, findings);
 }

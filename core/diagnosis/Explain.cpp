@@ -15,15 +15,19 @@ constexpr Millis kWidestSegment = 366 * kDay;
 
 void noteGapsInSnapshot(Inquiry& inquiry) {
     const ClusterSnapshot& snapshot = inquiry.snapshot();
-    if (snapshot.serverList.state != Freshness::State::kLive) inquiry.noteUnknown("The list of servers is not up to date. " + snapshot.serverList.problem);
-    if (inquiry.coordinator().isEmpty()) inquiry.noteUnknown("No Coordinator leads, so the metadata and the rules cannot be read.");
+    if (snapshot.serverList.state != Freshness::State::kLive)
+        inquiry.noteUnknown("The list of servers is not up to date. " + snapshot.serverList.problem);
+    if (inquiry.coordinator().isEmpty())
+        inquiry.noteUnknown("No Coordinator leads, so the metadata and the rules cannot be read.");
 }
 
 /// Those whose datasource exists, if the id can name several.
 std::vector<SegmentId> plausible(Inquiry& inquiry, std::vector<SegmentId> readings) {
     if (readings.front().dataSource != readings.back().dataSource) {
         const auto names = dataSourceNames(inquiry);
-        const auto isUnknown = [&](const SegmentId& id) { return std::ranges::count(*names, id.dataSource.str()) == 0; };
+        const auto isUnknown = [&](const SegmentId& id) {
+            return std::ranges::count(*names, id.dataSource.str()) == 0;
+        };
         if (names && !std::ranges::all_of(readings, isUnknown)) std::erase_if(readings, isUnknown);
     }
     readings.resize(std::min(readings.size(), kMaxReadings));
@@ -34,7 +38,8 @@ std::vector<SegmentId> plausible(Inquiry& inquiry, std::vector<SegmentId> readin
 std::set<SegmentId> segmentsIn(DataSourceView& view, const Interval& interval) {
     std::set<SegmentId> ids;
     const auto add = [&](const SegmentSummary& segment) {
-        if (segment.id.interval.overlaps(interval) && !segment.isTombstone && view.replacementsOf(segment.id).empty()) ids.insert(segment.id);
+        if (segment.id.interval.overlaps(interval) && !segment.isTombstone && view.replacementsOf(segment.id).empty())
+            ids.insert(segment.id);
     };
     if (view.used()) {
         for (const UsedSegment& segment : *view.used()) {
@@ -62,7 +67,8 @@ Interval hullOf(Inquiry& inquiry, Name dataSource, const Interval& interval) {
     Interval hull{interval.start - interval.start % kDay, interval.end + (kDay - interval.end % kDay) % kDay};
     if (!used) return hull;
     for (const UsedSegment& segment : used->segments) {
-        if (segment.id.interval.overlaps(interval)) hull = {std::min(hull.start, segment.id.interval.start), std::max(hull.end, segment.id.interval.end)};
+        if (segment.id.interval.overlaps(interval))
+            hull = {std::min(hull.start, segment.id.interval.start), std::max(hull.end, segment.id.interval.end)};
     }
     return hull.clippedTo(kEternity);
 }
@@ -97,7 +103,9 @@ RangeExplanation explain(Inquiry& inquiry, Name dataSource, const Interval& inte
     DataSourceView view(model, coordinator, dataSource, hull, std::nullopt);
     const bool isOwnListCut = view.isUnusedListCut();
     view.readUnused(Interval{interval.start - kWidestSegment, interval.end + kWidestSegment}.clippedTo(kEternity));
-    if (isOwnListCut) inquiry.noteUnknown("There are more unused segments in this range than one call lists. Ask about a shorter range.");
+    if (isOwnListCut)
+        inquiry.noteUnknown(
+            "There are more unused segments in this range than one call lists. Ask about a shorter range.");
     SegmentWalk walk(model, coordinator, view, probes);
     if (!inquiry.isComplete()) return range;
 

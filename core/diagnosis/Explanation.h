@@ -48,8 +48,8 @@ struct Explanation {
     /// A sentence for each piece of evidence that could not be read.
     std::vector<std::string> unknowns;
     /// The servers that are being told to load it, and to which a probe may repeat that.
-std::vector<Name> probeTargets;
-/// The servers to which a probe repeated the Coordinator's order.
+    std::vector<Name> probeTargets;
+    /// The servers to which a probe repeated the Coordinator's order.
     std::vector<Name> probed;
 };
 

@@ -45,12 +45,12 @@ Fleet Fleet::of(Inquiry& inquiry) {
         if (entry.numBytes < 0) queuedBytes.reset();
         if (queuedBytes) (*queuedBytes)[entry.server] += isLoad ? entry.numBytes : -entry.numBytes;
     }
-std::optional<NumbersByServer> numSizedLoads;
-if (!queuedBytes) {
-const Question sizes{Question::Topic::kQueueSizes, inquiry.coordinator()};
-queuedBytes = inquiry.read(sizes, "the sizes of the queues", readQueuedBytes);
-numSizedLoads = inquiry.read(sizes, "the sizes of the queues", readNumLoads);
-}
+    std::optional<NumbersByServer> numSizedLoads;
+    if (!queuedBytes) {
+        const Question sizes{Question::Topic::kQueueSizes, inquiry.coordinator()};
+        queuedBytes = inquiry.read(sizes, "the sizes of the queues", readQueuedBytes);
+        numSizedLoads = inquiry.read(sizes, "the sizes of the queues", readNumLoads);
+    }
     const auto servedBytes = snapshot.knowsAllCopies()
                                  ? std::nullopt
                                  : inquiry.read({Question::Topic::kServerSizes, inquiry.coordinator()},
@@ -71,7 +71,7 @@ numSizedLoads = inquiry.read(sizes, "the sizes of the queues", readNumLoads);
              .startedAt = server.startedAt,
              .isDecommissioning = config && config->decommissioning.contains(server.name),
              .isCloneTarget = config && config->cloneTargets.contains(server.name),
-.hasUnlistedLoads = numberFor(numSizedLoads, server.name) > numLoads[server.name]});
+             .hasUnlistedLoads = numberFor(numSizedLoads, server.name) > numLoads[server.name]});
     }
     return fleet;
 }

@@ -19,8 +19,8 @@ struct Historical {
     Millis startedAt = 0;
     bool isDecommissioning = false;
     bool isCloneTarget = false;
-/// `queuedBytes` counts loads that came after the snapshot's list.
-bool hasUnlistedLoads = false;
+    /// `queuedBytes` counts loads that came after the snapshot's list.
+    bool hasUnlistedLoads = false;
 
     bool takesAssignments() const { return !isDecommissioning && !isCloneTarget; }
     /// As much as it could be, if its fill is unknown.

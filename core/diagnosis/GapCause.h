@@ -9,7 +9,8 @@ namespace henge {
 std::vector<Interval> gapsIn(const Interval& interval, std::vector<Interval> covered, Millis now);
 
 /// Why no segment exists there, as far as tombstones, the supervisor and the tasks tell.
-Cause gapCause(Inquiry& inquiry, const DataSourceView& view, const CoordinatorState& coordinator, const std::vector<Interval>& gaps);
+Cause gapCause(Inquiry& inquiry, const DataSourceView& view, const CoordinatorState& coordinator,
+               const std::vector<Interval>& gaps);
 
 /// From its groups and gaps.
 std::optional<bool> healthOf(const RangeExplanation& range);

@@ -31,7 +31,8 @@ struct Trail {
 /// Follows segments of one datasource and interval through every step that can keep them from queries.
 class SegmentWalk {
 public:
-    SegmentWalk(PlacementModel& model, const CoordinatorState& coordinator, DataSourceView& view, const ProbeOutcomes& probes);
+    SegmentWalk(PlacementModel& model, const CoordinatorState& coordinator, DataSourceView& view,
+                const ProbeOutcomes& probes);
 
     Trail follow(const SegmentId& id);
 
@@ -42,7 +43,8 @@ private:
     void checkCopiesWithoutRule(Trail& trail);
     void suspectDamagedCopy(Trail& trail);
     void checkRoutes(Trail& trail);
-    std::vector<Cause> whyUnrouted(const Trail& trail, const BrokerFilter& filter, const std::optional<std::span<const Route>>& routes);
+    std::vector<Cause> whyUnrouted(const Trail& trail, const BrokerFilter& filter,
+                                   const std::optional<std::span<const Route>>& routes);
     std::optional<Cause> missingPartition(const SegmentSummary& segment, const BrokerFilter& filter);
     std::optional<Cause> straySegment(const SegmentId& id, std::span<const Route> routes);
     void noteOlderVersion(Trail& trail, std::span<const Route> routes);

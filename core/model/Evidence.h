@@ -30,8 +30,8 @@ struct Question {
         kUsedRecord,
         kAnyRecord,
         // For the Overlord; the first takes `dataSource`.
-kTasks,
-kSupervisors,
+        kTasks,
+        kSupervisors,
         // For a Broker; takes `dataSource` and `interval`.
         kRoutes,
         // For a Historical. The first fills `Answer::segments` with those of `dataSource`.
@@ -41,9 +41,9 @@ kSupervisors,
         kLoadOrder,
         // For any process.
         kProperties,
-/// The same with little patience, for a server that is likely gone.
-kPropertiesIfUp,
-kSyncs,
+        /// The same with little patience, for a server that is likely gone.
+        kPropertiesIfUp,
+        kSyncs,
         /// For ZooKeeper: how many children each folder under "segments", or under "loadQueue", has.
         kSegmentFolders,
         kQueueFolders,
@@ -84,8 +84,8 @@ struct Answer {
     /// When it came, by this machine's clock, and how far ahead of that the process's clock is.
     Millis time = 0;
     Millis clockLead = 0;
-/// HTTP's, or 0 if no answer came.
-int status = 0;
+    /// HTTP's, or 0 if no answer came.
+    int status = 0;
 
     bool isRead() const { return outcome == Outcome::kRead; }
 };

@@ -57,12 +57,15 @@ TEST(TypedTime, FollowsTheZonesClocks) {
 }
 
 TEST(TypedTime, RefusesWhatIsAmbiguousOrWrong) {
-    for (const char* text : {"", "03/04/2024", "2024-02-30", "31 april", "13pm", "last", "soon", "5"}) EXPECT_NE(read(text).find("is not a time."), std::string::npos) << text;
+    for (const char* text : {"", "03/04/2024", "2024-02-30", "31 april", "13pm", "last", "soon", "5"})
+        EXPECT_NE(read(text).find("is not a time."), std::string::npos) << text;
     EXPECT_NE(read("2024-03-05/2024-03-01").find("does not end after"), std::string::npos);
 }
 
 TEST(TypedTime, AnyMixOfItsWordsGivesARangeOrAnError) {
-    const std::array<const char*, 22> pieces{"last", "in", "ago", " to ", "from ", "/", "_", " ", "999999", "2024", "-03", "-05", "T", "14", ":30", "pm", "years", "P1D", "since ", "mar", "Z", "today"};
+    const std::array<const char*, 22> pieces{"last",   "in",   "ago",    " to ", "from ", "/",    "_",   " ",
+                                             "999999", "2024", "-03",    "-05",  "T",     "14",   ":30", "pm",
+                                             "years",  "P1D",  "since ", "mar",  "Z",     "today"};
     std::mt19937 random(1);
     int numRead = 0;
     for (int round = 0; round < 5000; ++round) {
@@ -83,6 +86,5 @@ TEST(Nearest, OffersOnlyWhatIsNear) {
 }
 
 }  // namespace
-
 
 }  // namespace henge

@@ -27,11 +27,14 @@ protected:
     }
 
     void setRuns(Millis startAge, Millis endAge) {
-        overrides[{Topic::kRuns, ""}] = answerOf(fmt::format(R"({{"dutyGroups": [{{"name": "HistoricalManagementDuties", "lastRunStart": "{}", "lastRunEnd": "{}"}}]}})",
-                                                             formatTime(kNow - startAge), formatTime(kNow - endAge)));
+        overrides[{Topic::kRuns, ""}] = answerOf(fmt::format(
+            R"({{"dutyGroups": [{{"name": "HistoricalManagementDuties", "lastRunStart": "{}", "lastRunEnd": "{}"}}]}})",
+            formatTime(kNow - startAge), formatTime(kNow - endAge)));
     }
 
-    static Answer changeAgo(Millis age, std::string_view key) { return answerOf(fmt::format(R"([{{"key": "{}", "auditTime": "{}"}}])", key, formatTime(kNow - age))); }
+    static Answer changeAgo(Millis age, std::string_view key) {
+        return answerOf(fmt::format(R"([{{"key": "{}", "auditTime": "{}"}}])", key, formatTime(kNow - age)));
+    }
 
     const SegmentId served = add("a", 0, {"h:1", "h:2"}).id;
     const SegmentId lacking = add("a", 1, {"h:1"}).id;
@@ -112,7 +115,9 @@ TEST_F(Explain, AbsenceMayBeALackOfPermission) {
 
 TEST_F(Explain, RulesCountBackFromTheCoordinatorsClock) {
     const Millis days = (kNow - served.interval.end) / kDay;
-    const std::string rules = fmt::format(R"({{"a": [{{"type": "dropBeforeByPeriod", "period": "P{}D"}}], "_default": [{{"type": "loadForever"}}]}})", days + 1);
+    const std::string rules = fmt::format(
+        R"({{"a": [{{"type": "dropBeforeByPeriod", "period": "P{}D"}}], "_default": [{{"type": "loadForever"}}]}})",
+        days + 1);
     Answer& answer = overrides[{Topic::kRules, ""}] = answerOf(rules);
     EXPECT_EQ(causesOf(served), "");
     answer.clockLead = kDay;
@@ -233,7 +238,8 @@ TEST_F(Explain, NamesAFailureByTheServersAnswer) {
     EXPECT_EQ(causeFor("java.lang.OutOfMemoryError: Map failed"), "process-limits");
     EXPECT_EQ(causeFor("Something new"), "load-failing");
     EXPECT_EQ(causeFor("Failed to load segment[x] in all locations."), "load-failing");
-    properties["h:2"].set("druid.segmentCache.locations", R"([{"maxSize": "900"}, {"maxSize": 900}, {"maxSize": "900"}])");
+    properties["h:2"].set("druid.segmentCache.locations",
+                          R"([{"maxSize": "900"}, {"maxSize": 900}, {"maxSize": "900"}])");
     EXPECT_EQ(causeFor("Failed to load segment[x] in all locations."), "cache-full");
     properties["h:2"].set("druid.segmentCache.locations", R"([{"maxSize": "2k"}])");
     EXPECT_EQ(causeFor("Failed to load segment[x] in all locations."), "download-failed");
@@ -242,7 +248,8 @@ TEST_F(Explain, NamesAFailureByTheServersAnswer) {
 TEST_F(Explain, SuspectsADamagedCopyAfterALazyStart) {
     properties["h:2"].set("druid.segmentCache.lazyLoadOnStart", "true");
     ClusterSnapshot watched = snapshot(true);
-    watched.activity = std::make_shared<std::vector<Activity>>(1, Activity{1, kNow, Activity::Kind::kDropped, Name("h:2"), lacking.str(), lacking});
+    watched.activity = std::make_shared<std::vector<Activity>>(
+        1, Activity{1, kNow, Activity::Kind::kDropped, Name("h:2"), lacking.str(), lacking});
     std::string slugs;
     judge(watched, [&](Inquiry& inquiry) { slugs = slugsOf(henge::explain(inquiry, {lacking}, {}).causes); });
     EXPECT_THAT(slugs, HasSubstr("local-copy-corrupt"));
@@ -255,7 +262,9 @@ TEST_F(Explain, ComparesPartitionNumbersNotCounts) {
 }
 
 TEST_F(Explain, FindsWhyABrokerDoesNotRoute) {
-    properties["b:1"].set("druid.broker.select.tier", "strict").set("druid.broker.select.tier.strict.priorities", "[5]");
+    properties["b:1"]
+        .set("druid.broker.select.tier", "strict")
+        .set("druid.broker.select.tier.strict.priorities", "[5]");
     EXPECT_EQ(causesOf(served), "routing-excludes-server");
     properties.clear();
     overrides[{Topic::kRoutes, ""}] = answerOf("[]");
@@ -265,7 +274,8 @@ TEST_F(Explain, FindsWhyABrokerDoesNotRoute) {
     stray.usage = Usage::kUnknown;
     stray.id.interval.start -= kDay;
     EXPECT_EQ(causesOf(served), "hidden-by-stray-segment");
-    EXPECT_EQ(explain(served).causes.at(0).offers.at(0).what, (decltype(Offer::what)(Action(DropSegments{{stray.id}}))));
+    EXPECT_EQ(explain(served).causes.at(0).offers.at(0).what,
+              (decltype(Offer::what)(Action(DropSegments{{stray.id}}))));
 }
 
 TEST_F(Explain, ARangeGroupsItsSegmentsAndLooksIntoItsGaps) {
@@ -291,6 +301,5 @@ TEST_F(Explain, AReportKeepsAClustersTextOutOfTheTerminal) {
 }
 
 }  // namespace
-
 
 }  // namespace henge
