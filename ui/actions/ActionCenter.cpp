@@ -11,6 +11,16 @@ namespace henge {
 
 namespace {
 
+/// Whoever began their drain.
+std::vector<Name> drainingServers(const Sources& sources) {
+    const auto snapshot = sources.snapshot();
+    std::vector<Name> names;
+    for (const ServerState& server : snapshot->servers) {
+        if (server.role == ServerRole::kHistorical && sources.isDraining(server.name)) names.push_back(server.name);
+    }
+    return names;
+}
+
 struct FilesLeft {
     std::vector<std::string> toConfirm;
     std::vector<Path> unreadable;
@@ -56,7 +66,8 @@ ActionCenter::ActionCenter(const PageContext& context, QWidget* window)
         if (clusterPath_) clusterPath_->allowChanges(isAllowed);
         poll();
     });
-    connect(drainButton_, &QPushButton::clicked, this, [this] { followDrain({}); });
+    connect(drainButton_, &QPushButton::clicked, this,
+            [this] { followDrain(drainPanel_ ? std::vector<Name>() : drainingServers(context_.sources)); });
 }
 
 const std::shared_ptr<ActionPath>& ActionCenter::shownPath() const {
@@ -81,7 +92,9 @@ void ActionCenter::poll() {
     readOnly_->setText(clusterPath_ && clusterPath_->allowsChanges() ? "Changes allowed" : "Read-only");
     readOnly_->setVisible(isCluster);
     switch_->setVisible(isCluster);
-    const QString drain = drainPanel_ ? drainPanel_->summary() : QString();
+    const QString drain = drainPanel_                                 ? drainPanel_->summary()
+                          : drainingServers(context_.sources).empty() ? ""
+                                                                      : "Drain progress";
     drainButton_->setText(drain);
     drainButton_->setVisible(!drain.isEmpty());
 }

@@ -46,13 +46,14 @@ DrainPanel::DrainPanel(std::shared_ptr<Connection> connection, QWidget* parent)
     buttons->addStretch();
     buttons->addWidget(close_);
     cancel_->setAutoDefault(false);
+    close_->setFocus();
     QVBoxLayout* content = makeColumn();
     content->addLayout(rows_);
     content->addStretch();
     QVBoxLayout* column = makeColumn();
     setLayout(column);
     column->setContentsMargins(22, 20, 22, 18);
-    column->addWidget(makeParagraph("Drain on " + toQt(connection_->title()), "heading"));
+    column->addWidget(makeParagraph("Drains in the cluster " + toQt(connection_->title()), "heading"));
     column->addWidget(makeScrolling(wrapLayout(content)), 1);
     column->addLayout(buttons);
 

@@ -109,7 +109,7 @@ ExitCode ActionRun::undo(int64_t number) { return finish(orThrow(path_.planUndo(
 
 ExitCode ActionRun::finish(const Plan& plan, const std::vector<Name>& drained) {
     const Confirmation confirmation = confirmationOf(flags_);
-    Json report = reportOf(plan);
+    Json report = options_.isJson ? reportOf(plan) : Json();
     const auto printReport = [&] {
         if (options_.isJson) print(indented(report) + "\n");
         flushOutput();

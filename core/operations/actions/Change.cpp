@@ -107,7 +107,7 @@ std::vector<SegmentId> segmentsOf(const Change& change) {
             for (const SegmentDescriptor& segment : segments) ids.push_back(segment.id());
         }
     }
-    std::ranges::sort(ids);
+    if (!std::ranges::is_sorted(ids)) std::ranges::sort(ids);
     ids.erase(std::ranges::unique(ids).begin(), ids.end());
     return ids;
 }

@@ -88,6 +88,8 @@ private slots:
         cluster_->first.change(SegmentAction::kDrop, segment_);
         QVERIFY(ui_->click("Drained: safe to terminate"));
         QVERIFY(ui_->shows("Safe to terminate"));
+        QVERIFY(ui_->click("Close"));
+        QVERIFY(ui_->click("Drain progress"));
         QVERIFY(ui_->click("Cancel the drain…"));
         QVERIFY(ui_->click("Stop draining"));
         WAIT_FOR(ui_->shows("no longer being drained"));
