@@ -31,10 +31,8 @@ FilesLeft loadHarmlessFiles(ActionPath& path, std::vector<std::string> files, co
     FilesLeft left;
     Result<Plan> plan = path.plan(LoadSegments{.files = files}, stop);
     if (!plan) {
-        const auto unreadable = std::ranges::stable_partition(
-            files, [&](const std::string& file) { return describeFiles({file}).has_value(); });
-        left.unreadable.assign(unreadable.begin(), unreadable.end());
-        files.erase(unreadable.begin(), files.end());
+        for (const std::string& file : std::exchange(files, {}))
+            describeFiles({file}) ? files.push_back(file) : left.unreadable.push_back(file);
         plan = path.plan(LoadSegments{.files = files}, stop);
     }
     if (!plan || !path.carryOut(*plan, {}, stop)) left.toConfirm = std::move(files);

@@ -35,7 +35,7 @@ std::vector<SegmentId> idsFromJson(const Json& list) {
 
 std::string titleOfCopies(const CopyChange& copies) {
     const bool isLoad = copies.action == SegmentAction::kLoad;
-    const std::string title = (isLoad ? "Load " : "Drop ") + countOf(std::ssize(segmentsOf(copies)), "segment");
+    std::string title = (isLoad ? "Load " : "Drop ") + countOf(std::ssize(segmentsOf(copies)), "segment");
     if (copies.byServer.empty()) return title;
     const std::string& first = copies.byServer.begin()->first.str();
     const std::string where = copies.byServer.size() > 1 ? countOf(std::ssize(copies.byServer), "server")

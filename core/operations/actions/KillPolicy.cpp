@@ -41,7 +41,7 @@ std::optional<Deadline> coordinatorDeadline(const ProcessProperties& settings, c
 
     const std::string buffer = settings.textOr("druid.coordinator.kill.bufferPeriod", "P30D");
     const std::string retention = settings.textOr("druid.coordinator.kill.durationToRetain", "P90D");
-    const Deadline buffered{after(now, buffer), "druid.coordinator.kill.bufferPeriod is " + buffer};
+    Deadline buffered{after(now, buffer), "druid.coordinator.kill.bufferPeriod is " + buffer};
     if (isOn(settings, "druid.coordinator.kill.ignoreDurationToRetain") || retention.find('-') != std::string::npos)
         return buffered;
     const Millis retained = after(std::min(*firstEnd, parseTime("9999")), retention);
