@@ -32,9 +32,7 @@ std::string commandOf(const Offer& offer) {
 
 /// Offers as commands for the same cluster.
 OfferText commandsFor(const Options& options) {
-    std::string connection = options.zooKeeper ? " --zk " + shellQuoted(*options.zooKeeper) : "";
-    if (options.basePath != ClusterAddress().basePath) connection += " --base-path " + shellQuoted(options.basePath);
-    return [connection](const Offer& offer) { return commandOf(offer) + connection; };
+    return [connection = options.connectionArguments()](const Offer& offer) { return commandOf(offer) + connection; };
 }
 
 ExitCode exitCodeOf(std::optional<bool> isHealthy) {

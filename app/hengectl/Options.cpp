@@ -1,5 +1,6 @@
 #include "app/hengectl/Options.h"
 
+#include "app/hengectl/actions/CommandText.h"
 #include "core/base/Platform.h"
 #include "core/operations/EmbeddedConnection.h"
 
@@ -7,6 +8,12 @@ namespace henge {
 
 std::optional<Name> Options::dataSourceName() const {
     return dataSource ? std::optional(Name(*dataSource)) : std::nullopt;
+}
+
+std::string Options::connectionArguments() const {
+    if (!zooKeeper) return "";
+    return " --zk " + shellQuoted(*zooKeeper) +
+           (basePath == ClusterAddress().basePath ? "" : " --base-path " + shellQuoted(basePath));
 }
 
 void Options::requireKnownDataSource(const ClusterSnapshot& snapshot) const {

@@ -21,6 +21,9 @@ struct Options {
     std::optional<Name> dataSourceName() const;
     bool includes(Name name) const { return !dataSource || name.str() == *dataSource; }
 
+    /// What a suggested command needs to reach the same cluster: " --zk zk1".
+    std::string connectionArguments() const;
+
     /// Throws kInvalidInput if --datasource names one that is known to have no used or served segment.
     void requireKnownDataSource(const ClusterSnapshot& snapshot) const;
 

@@ -24,6 +24,12 @@ HttpRequest getJson(std::string url) {
     return {.url = std::move(url), .headers = {std::string(kAcceptJson)}, .acceptsGzip = true};
 }
 
+void postOne(HttpRequest& request, Json element) {
+    request.method = "POST";
+    request.headers.emplace_back("Content-Type: application/json");
+    request.body = Json(Json::Array{std::move(element)}).dump();
+}
+
 template <class Read>
 auto reading(std::string_view url, Read read) {
     try {
@@ -199,9 +205,9 @@ void DruidClient::ask(const std::string& url, const Question& question, const st
     } else if (question.topic == Question::Topic::kPropertiesIfUp) {
         request.timeout = 2 * kSecond;
     } else if (question.topic == Question::Topic::kLoadOrder) {
-        request.method = "POST";
-        request.headers.emplace_back("Content-Type: application/json");
-        request.body = Json(Json::Array{parseJson(question.record).set("action", "load")}).dump();
+        postOne(request, parseJson(question.record).set("action", "load"));
+    } else if (question.topic == Question::Topic::kStoredSegments) {
+        postOne(request, formatInterval(question.interval));
     }
     http_.send(std::move(request), stop, [=, done = std::move(done), askedAt = now()](Result<HttpResponse> result) {
         answer->time = now();

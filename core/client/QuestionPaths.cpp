@@ -33,6 +33,7 @@ std::string pathOf(const Question& question) {
             return fmt::format("{}/unusedSegments?interval={}&limit={}", metadata, interval, Question::kMaxUnused);
         case kServedSegments:
             return fmt::format("{}datasources/{}/intervals/{}?full", coordinator, dataSource, interval);
+        case kStoredSegments: return metadata + "/segments?full";
         case kUsedRecord: return metadata + "/segments/" + urlEncoded(question.segment);
         case kAnyRecord: return metadata + "/segments/" + urlEncoded(question.segment) + "?includeUnused=true";
         case kTasks: return "/druid/indexer/v1/tasks?max=20&datasource=" + dataSource;

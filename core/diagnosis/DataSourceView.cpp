@@ -128,6 +128,22 @@ void DataSourceView::readUnused(const Interval& interval) {
                   });
 }
 
+bool DataSourceView::readUnpolled() {
+    const auto take = [&](const Json& list) {
+        for (const Json& record : list.asArray()) {
+            const SegmentSummary segment = SegmentSummary::fromJson(record);
+            if (!findUsed(segment.id)) unpolled_.emplace(segment.id, segment);
+        }
+        return true;
+    };
+    if (!knowsUnpolled_)
+        knowsUnpolled_ = inquiry_
+                             .read({kStoredSegments, inquiry_.coordinator(), dataSource_, interval_},
+                                   "what was published or marked used since the Coordinator's last poll", take)
+                             .has_value();
+    return *knowsUnpolled_;
+}
+
 const UsedSegment* DataSourceView::findUsed(const SegmentId& id) const {
     if (!used_) return nullptr;
     const auto found = std::ranges::lower_bound(*used_, id, {}, &UsedSegment::id);

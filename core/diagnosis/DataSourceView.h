@@ -38,6 +38,10 @@ public:
     const std::vector<UsedSegment>* used() const { return used_; }
     const UsedSegment* findUsed(const SegmentId& id) const;
 
+    /// Asks the database for used segments that the Coordinator's list lacks until its next poll. False if unknown.
+    bool readUnpolled();
+    const std::map<SegmentId, SegmentSummary>& unpolled() const { return unpolled_; }
+
     /// The used segments of a higher version, if they cover it wholly.
     std::vector<const SegmentSummary*> replacementsOf(const SegmentId& id);
 
@@ -68,6 +72,8 @@ private:
     Name dataSource_;
     Interval interval_;
     const std::vector<UsedSegment>* used_ = nullptr;
+    std::map<SegmentId, SegmentSummary> unpolled_;
+    std::optional<bool> knowsUnpolled_;
     std::optional<VersionMap> winners_;
     std::optional<std::map<SegmentId, UnusedSegment>> unused_;
     bool isUnusedListCut_ = false;

@@ -35,7 +35,7 @@ std::vector<SegmentId> plausible(Inquiry& inquiry, std::vector<SegmentId> readin
 }
 
 /// The segments that say something about the interval: not those that were replaced, nor tombstones.
-std::set<SegmentId> segmentsIn(DataSourceView& view, const Interval& interval) {
+std::set<SegmentId> segmentsIn(DataSourceView& view, const Interval& interval, Millis now) {
     std::set<SegmentId> ids;
     const auto add = [&](const SegmentSummary& segment) {
         if (segment.id.interval.overlaps(interval) && !segment.isTombstone && view.replacementsOf(segment.id).empty())
@@ -58,6 +58,12 @@ std::set<SegmentId> segmentsIn(DataSourceView& view, const Interval& interval) {
     for (const auto& [id, segment] : view.served()) {
         if (view.findServed(id) && !view.findUsed(id)) add(segment);
     }
+    std::vector<Interval> covered;
+    covered.reserve(ids.size());
+    for (const SegmentId& id : ids) covered.push_back(id.interval);
+    // What was published or marked used a moment ago is in neither list.
+    if (view.used() && !gapsIn(interval, std::move(covered), now).empty()) view.readUnpolled();
+    for (const auto& [id, segment] : view.unpolled()) add(segment);
     return ids;
 }
 
@@ -111,7 +117,7 @@ RangeExplanation explain(Inquiry& inquiry, Name dataSource, const Interval& inte
 
     std::map<std::pair<int, Name>, SegmentGroup> groups;
     std::vector<Interval> covered;
-    for (const SegmentId& id : segmentsIn(view, interval)) {
+    for (const SegmentId& id : segmentsIn(view, interval, inquiry.now())) {
         Trail trail = walk.follow(id);
         const Cause* root = trail.causes.empty() ? nullptr : &trail.causes.front();
         const int rank = root ? static_cast<int>(root->kind) : trail.isHealthy ? INT32_MAX : INT32_MAX - 1;

@@ -194,10 +194,10 @@ Cause loadFailureCause(Inquiry& inquiry, const Candidate& candidate, const Histo
     const QueueEntry* seen = lastAttempt(inquiry.snapshot(), server.name, candidate.segment.id);
     const int32_t numAttempts = seen ? seen->numAttempts : 0;
     const std::string sign =
-        numAttempts > 1
-            ? fmt::format("It was seen {} times to enter the queue of {}, and was never served.", numAttempts, name)
-            : fmt::format("{} is eligible and the Coordinator is running, yet the copy is neither served nor queued.",
-                          name);
+        seen ? fmt::format("It was seen {} to enter the queue of {}, and was never served.",
+                           numAttempts > 1 ? countOf(numAttempts, "time") : "once", name)
+             : fmt::format("{} is eligible and the Coordinator is running, yet the copy is neither served nor queued.",
+                           name);
     Cause cause{kLoadFailing,
                 numAttempts > 1 ? kDerived : kSuspected,
                 fmt::format("{}. {} A load that fails is ordered again on every run, and Druid keeps no reason.",
@@ -206,7 +206,7 @@ Cause loadFailureCause(Inquiry& inquiry, const Candidate& candidate, const Histo
                 {},
                 server.tier};
     if (!probe && seen && !seen->failure.empty())
-        cause.evidence += " Its last known answer was " + quotation(seen->failure);
+        cause.evidence += fmt::format(" For {}, its last known answer was {}", seen->subject, quotation(seen->failure));
     if (!probe) {
         cause.fix =
             "Probe the load: that repeats the Coordinator's order, and quotes the server's answer. Or search the "

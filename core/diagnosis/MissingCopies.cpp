@@ -93,7 +93,16 @@ private:
         return servers;
     }
 
+    /// What failed before the Coordinator stopped will fail after it. Nobody orders it now, so no probe may.
+    void recallFailure() {
+        Cause cause = loadFailureCause(inquiry_, candidate_, *shortfall_.failedOn, nullptr);
+        cause.fix = "Once the Coordinator assigns again, probe the load. Or search its log for the segment's id.";
+        cause.offers.clear();
+        add(std::move(cause));
+    }
+
     void examineEligible() {
+        if (shortfall_.failedOn && candidate_.isUsed && !coordinator_.isAssigning) recallFailure();
         const std::vector<const Historical*> servers = eligibleServers();
         const auto numUnsynced =
             std::ranges::count_if(servers, [&](const Historical* server) { return reportIfUnsynced(server->name); });

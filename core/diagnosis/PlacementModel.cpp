@@ -22,8 +22,12 @@ PlacementModel::PlacementModel(Inquiry& inquiry) : inquiry_(inquiry), fleet_(Fle
         for (const Historical& server : servers) servers_[&server.name.str()] = &server;
     }
     for (const QueueEntry& entry : *inquiry.snapshot().queue) {
-        if (entry.action == SegmentAction::kLoad && entry.stage != QueueEntry::Stage::kFailed && server(entry.server))
+        if (entry.action != SegmentAction::kLoad || !server(entry.server)) continue;
+        if (entry.stage == QueueEntry::Stage::kFailed) {
+            failures_[entry.subject] = server(entry.server);
+        } else {
             loads_[entry.subject].push_back(&entry);
+        }
     }
 }
 
@@ -110,6 +114,8 @@ std::vector<Shortfall> PlacementModel::shortfalls(const SegmentSummary& segment,
         shortfall.numUnplaced = std::max(0, std::min(numWanted, shortfall.numServers) - shortfall.numServed -
                                                 static_cast<int32_t>(shortfall.queued.size()));
         if (shortfall.numUnplaced > 0) weighCandidates(shortfall, segment.numBytes, holders, demand.isBroadcast());
+        const auto failure = failures_.empty() ? failures_.end() : failures_.find(segment.id.str());
+        if (failure != failures_.end() && failure->second->tier == tier) shortfall.failedOn = failure->second;
         shortfalls.push_back(std::move(shortfall));
     }
     return shortfalls;

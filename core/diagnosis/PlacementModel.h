@@ -44,6 +44,8 @@ struct Shortfall {
     bool isDecommissioning = false;
     bool lacksRoom = false;
     bool hasFullQueues = false;
+    /// A server whose queue it was seen to leave without getting served.
+    const Historical* failedOn = nullptr;
 };
 
 /// The Coordinator's reasoning, for any number of segments. It forms no sentences, so it is quick.
@@ -86,6 +88,7 @@ private:
     absl::flat_hash_map<const std::string*, const Historical*> servers_;
     /// By the id's text, since a queue's ids can be read in more than one way.
     absl::flat_hash_map<std::string_view, std::vector<const QueueEntry*>> loads_;
+    absl::flat_hash_map<std::string_view, const Historical*> failures_;
     std::map<Name, Queue> queues_;
 };
 

@@ -150,8 +150,9 @@ private:
                     std::ranges::any_of(row.servers, isElsewhere), std::ranges::any_of(row.servers, isUnsynced)}));
         for (const Shortfall& each : shortfalls) {
             likeness.push_back(reinterpret_cast<uintptr_t>(&each.tier.str()));
-            likeness.push_back(bitsOf({each.numServed > 0, each.numUnplaced > 0, each.numEligible > 0,
-                                       each.isDecommissioning, each.lacksRoom, each.hasFullQueues}));
+            likeness.push_back(
+                bitsOf({each.numServed > 0, each.numUnplaced > 0, each.numEligible > 0, each.isDecommissioning,
+                        each.lacksRoom, each.hasFullQueues, each.failedOn != nullptr}));
             for (const QueuePlace& place : each.queued)
                 likeness.push_back(
                     bitsOf({place.isWorkedOn(), place.hasFailedBefore(), isUnsynced(place.server->name)}));

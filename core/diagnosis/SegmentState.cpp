@@ -14,7 +14,7 @@ constexpr std::array<std::pair<std::string_view, std::string_view>, 7> kWords{{
     {"Unused", "It is still served, though the Coordinator no longer lists it as used."},
     {"Overshadowed", "A newer version answers for its interval."},
     {"Cold storage", "Its rule keeps it in deep storage alone."},
-    {"Served", "It is loaded, and answers queries."},
+    {"Served", "It has the copies that it should. Its explanation tells whether queries reach it."},
 }};
 
 }  // namespace

@@ -75,7 +75,7 @@ Trail SegmentWalk::follow(const SegmentId& id) {
 bool SegmentWalk::checkMetadataAndRules(Trail& trail) {
     const Standing& standing = trail.standing;
     const SegmentId& id = standing.segment.id;
-    add(trail.causes, standing.kind == Kind::kAbsent ? absenceCause(inquiry_, view_, id)
+    add(trail.causes, standing.kind == Kind::kAbsent ? absenceCause(inquiry_, view_, standing)
                                                      : overshadowedCause(inquiry_, view_, standing));
     if (!trail.causes.empty()) return false;
     if (standing.kind == Kind::kUnused) trail.causes.push_back(unusedCause(standing));

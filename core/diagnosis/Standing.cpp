@@ -14,7 +14,7 @@ using Kind = Standing::Kind;
 bool isAbsent(const Answer* answer) { return answer && answer->outcome == Answer::Outcome::kAbsent; }
 
 /// For a segment in neither list. The Coordinator's list of used segments is only as new as its last poll.
-Standing lookUp(Inquiry& inquiry, const DataSourceView& view, Standing standing) {
+Standing lookUp(Inquiry& inquiry, DataSourceView& view, Standing standing) {
     const SegmentId id = standing.segment.id;
     const auto conclude = [&](Kind kind, Certainty certainty = Certainty::kObserved) {
         standing.kind = kind;
@@ -28,13 +28,11 @@ Standing lookUp(Inquiry& inquiry, const DataSourceView& view, Standing standing)
         // Then the call for a single record answers 404 whatever the database holds.
         const auto names = dataSourceNames(inquiry);
         if (names && std::ranges::count(*names, id.dataSource.str()) == 0) return conclude(Kind::kAbsent);
+        const bool knowsUnpolled = names && view.readUnpolled();
+        if (view.unpolled().contains(id)) return {Kind::kUsed, view.unpolled().at(id)};
         if (names && listsNoUnused) return conclude(Kind::kUnused, Certainty::kSuspected);
-        if (!knowsUnused) return standing;
-        const Answer* all = names && view.unused()->empty()
-                                ? inquiry.ask({kUnusedSegments, inquiry.coordinator(), id.dataSource, kEternity})
-                                : nullptr;
-        const bool hasUnpolled = all && all->json == Json(Json::Array());
-        return hasUnpolled ? conclude(Kind::kUsed, Certainty::kSuspected) : conclude(Kind::kAbsent);
+        return knowsUnused ? conclude(Kind::kAbsent, knowsUnpolled ? Certainty::kObserved : Certainty::kSuspected)
+                           : standing;
     }
     for (const Question::Topic topic : {kUsedRecord, kAnyRecord}) {
         if (topic == kAnyRecord && knowsUnused) break;
@@ -51,7 +49,7 @@ Standing lookUp(Inquiry& inquiry, const DataSourceView& view, Standing standing)
 
 }  // namespace
 
-Standing Standing::of(Inquiry& inquiry, const DataSourceView& view, const SegmentId& id) {
+Standing Standing::of(Inquiry& inquiry, DataSourceView& view, const SegmentId& id) {
     // This list comes from the database, so it is the newer of the two.
     if (view.unused() && view.unused()->contains(id)) {
         const UnusedSegment& unused = view.unused()->at(id);
@@ -61,6 +59,7 @@ Standing Standing::of(Inquiry& inquiry, const DataSourceView& view, const Segmen
         return {.kind = used->isOvershadowed ? Kind::kOvershadowed : Kind::kUsed,
                 .segment = *used,
                 .numStatedCopies = used->numWantedCopies};
+    if (view.unpolled().contains(id)) return {Kind::kUsed, view.unpolled().at(id)};
     const ServedSegment* served = view.findServed(id);
     const Standing unknown{.segment = served ? *static_cast<const SegmentSummary*>(served) : SegmentSummary{id, -1}};
     return view.used() ? lookUp(inquiry, view, unknown) : unknown;
@@ -89,7 +88,8 @@ std::string unknownDataSourceRemark(Inquiry& inquiry, Name dataSource) {
                        nearest ? "; " + quoted(Name(*nearest)) + " has" : "");
 }
 
-Cause absenceCause(Inquiry& inquiry, DataSourceView& view, const SegmentId& id) {
+Cause absenceCause(Inquiry& inquiry, DataSourceView& view, const Standing& standing) {
+    const SegmentId& id = standing.segment.id;
     const ServedSegment* served = view.findServed(id);
     if (served && !served->tasks.empty()) {
         return {CauseKind::kNotPublished, Certainty::kObserved,
@@ -99,7 +99,7 @@ Cause absenceCause(Inquiry& inquiry, DataSourceView& view, const SegmentId& id) 
                 "None while the task runs: it publishes the segment when it hands off. If that is overdue, check the "
                 "task."};
     }
-    Cause cause{CauseKind::kNotInMetadata, Certainty::kObserved,
+    Cause cause{CauseKind::kNotInMetadata, standing.certainty,
                 "The metadata store lists it neither as used nor as unused. A segment that was killed and one that was "
                 "never published look alike." +
                     unknownDataSourceRemark(inquiry, id.dataSource) + permissionCaveat(inquiry),

@@ -16,11 +16,11 @@ struct Standing {
     int32_t numStatedCopies = -1;
     Millis unusedSince = 0;
 
-    static Standing of(Inquiry& inquiry, const DataSourceView& view, const SegmentId& id);
+    static Standing of(Inquiry& inquiry, DataSourceView& view, const SegmentId& id);
 };
 
 /// For a segment that is absent from the metadata.
-Cause absenceCause(Inquiry& inquiry, DataSourceView& view, const SegmentId& id);
+Cause absenceCause(Inquiry& inquiry, DataSourceView& view, const Standing& standing);
 
 /// If Druid says so, or if it is unused and newer versions cover it.
 std::optional<Cause> overshadowedCause(Inquiry& inquiry, DataSourceView& view, const Standing& standing);

@@ -26,6 +26,8 @@ struct Question {
         kUsedSegments,
         kUnusedSegments,
         kServedSegments,
+        /// The used ones that overlap `interval`, from the database. It is a POST that only reads.
+        kStoredSegments,
         /// These take `segment`.
         kUsedRecord,
         kAnyRecord,

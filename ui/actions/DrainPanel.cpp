@@ -127,7 +127,8 @@ QString DrainPanel::summary() const {
     if (count(State::kSafeToTerminate) == std::ssize(statuses_)) return "Drained: safe to terminate";
     if (count(State::kStuck) > 0) return "Drain is stuck";
     if (count(State::kUnknown) > 0) return "Drain cannot be read";
-    if (count(State::kDraining) == 0) return "Drain has ended";
+    if (count(State::kDraining) == 0)
+        return count(State::kCancelled) > 0 ? "Drain was cancelled" : "A draining server has left";
     int64_t numLeft = 0;
     for (const DrainStatus& status : statuses_) numLeft += status.left ? status.left->numSegments : 0;
     return numLeft == 0 ? "Draining" : toQt("Draining: " + formatCount(numLeft) + " left");

@@ -17,7 +17,7 @@ namespace {
 constexpr size_t kMaxTextBytes = 2000;
 
 QString certaintyText(const Cause& cause) {
-    constexpr std::array kMeanings{"Druid states it", "worked out from what Druid states",
+    constexpr std::array kMeanings{"the servers state it", "worked out from what the servers state",
                                    "it fits, but so would other causes"};
     return QString("%1  ·  %2: %3")
         .arg(toQt(slugOf(cause.kind)), toQt(certaintyName(cause.certainty)),

@@ -5,6 +5,7 @@
 
 #include "core/base/Numbers.h"
 #include "core/base/Units.h"
+#include "core/diagnosis/forecast/QueueReport.h"
 #include "ui/base/Wording.h"
 
 namespace henge {
@@ -72,7 +73,7 @@ QString fillText(int64_t numBytes, int64_t maxBytes) {
 }
 
 void QueueCounts::add(const QueueEntry& entry) {
-    if (entry.stage == QueueEntry::Stage::kFailed) {
+    if (isFailing(entry)) {
         ++numFailed;
     } else {
         ++(entry.action == SegmentAction::kLoad ? numToLoad : numToDrop);

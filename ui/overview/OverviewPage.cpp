@@ -24,7 +24,10 @@ Cell availabilityCell(const Line& line) {
     if (line.numUnavailable > 0) return textCell(formatCount(line.numUnavailable) + " unavailable", Tone::kBad);
     if (line.numUnderReplicated > 0)
         return textCell(formatCount(line.numUnderReplicated) + " under-replicated", Tone::kWarning);
-    return textCell("Available", Tone::kGood);
+    if (line.copies.numSegments == 0) return textCell("No copy wanted", Tone::kMuted);
+    return {.text = "Served",
+            .toolTip = "It has its copies. The findings above tell if Brokers do not route to them",
+            .tone = Tone::kGood};
 }
 
 ListTable<Line>* makeDataSourceTable() {

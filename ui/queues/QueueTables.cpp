@@ -13,7 +13,7 @@ namespace {
 bool hasFailed(const QueueEntry& entry) { return entry.stage == QueueEntry::Stage::kFailed; }
 
 Cell stateCell(const PlacedEntry& entry) {
-    if (hasFailed(entry)) {
+    if (isFailing(entry)) {
         return {.text = toQt(entry.stateName()),
                 .toolTip = failureText(entry),
                 .tone = entry.failure.empty() ? Tone::kWarning : Tone::kBad};
@@ -30,7 +30,7 @@ Cell positionCell(const PlacedEntry& entry) {
 Cell detailCell(const PlacedEntry& entry) {
     if (!entry.failure.empty())
         return textCell(hasFailed(entry) ? entry.failure : "Last time: " + entry.failure, Tone::kMuted);
-    if (hasFailed(entry)) return {.text = "Not served; cause unknown", .toolTip = failureText(entry)};
+    if (isFailing(entry)) return {.text = "Not served; cause unknown", .toolTip = failureText(entry)};
     if (entry.progress) return {.text = percentText(*entry.progress), .number = entry.progress, .bar = entry.progress};
     QString purpose = toQt(entry.purposeName());
     purpose[0] = purpose[0].toUpper();
@@ -103,7 +103,7 @@ ListTable<ServerQueue>* makeServerQueueTable() {
                       }}},
          .keyOf = [](const ServerQueue& queue) { return queue.server.str(); },
          .subjectOf = [](const ServerQueue& queue) { return Subject(ServerRef{queue.server}); }});
-    table->setSpareColumns({"Failed", "To drop", "Size", "Note"});
+    table->setSpareColumns({"To drop", "Size", "Note", "Failed"});
     return table;
 }
 

@@ -12,7 +12,14 @@ namespace henge {
 
 namespace {
 
-bool hasFailed(const QueueEntry& entry) { return entry.stage == QueueEntry::Stage::kFailed; }
+/// The same one from look to look, and one with a reason if there is any.
+std::optional<QueueEntry> firstFailureIn(const std::vector<QueueEntry>& queue) {
+    const auto rank = [](const QueueEntry& entry) {
+        return std::tuple(!isFailing(entry), entry.failure.empty(), std::string_view(entry.subject));
+    };
+    const auto first = std::ranges::min_element(queue, {}, rank);
+    return first != queue.end() && isFailing(*first) ? std::optional(*first) : std::nullopt;
+}
 
 /// A longer queue is ranked on a worker.
 constexpr size_t kMaxRankedAtOnce = 500;
@@ -79,8 +86,7 @@ void QueuesPage::refresh(const std::shared_ptr<const ClusterSnapshot>& snapshot)
                     loadActions()});
         return;
     }
-    const auto failure = std::ranges::find_if(*snapshot->queue, hasFailed);
-    firstFailure_ = failure == snapshot->queue->end() ? std::nullopt : std::optional(*failure);
+    firstFailure_ = firstFailureIn(*snapshot->queue);
     retry_->setVisible(isEmbedded && firstFailure_);
     clear_->setVisible(isEmbedded && firstFailure_);
     const bool isDerived = !isEmbedded && !snapshot->queue->empty();
@@ -165,11 +171,13 @@ void QueuesPage::refreshChart(const ClusterSnapshot& snapshot, const std::vector
 
 void QueuesPage::refreshReason() {
     const QueueEntry* entry = queue_->selectedItem();
-    if (!entry || !hasFailed(*entry)) entry = firstFailure_ ? &*firstFailure_ : nullptr;
+    if (!entry || !isFailing(*entry)) entry = firstFailure_ ? &*firstFailure_ : nullptr;
     segmentOfReason_ = entry ? entry->segment : std::nullopt;
     explain_->setVisible(segmentOfReason_ && !sources().isEmbeddedShown());
     if (entry) {
-        reason_->showMessage(entry->failure.empty() ? Tone::kWarning : Tone::kBad, failureText(*entry));
+        const bool isQuoted = !entry->failure.empty() && !sources().isEmbeddedShown();
+        const QString speaker = isQuoted ? toQt(entry->server.str() + " could not load " + entry->subject + ": ") : "";
+        reason_->showMessage(entry->failure.empty() ? Tone::kWarning : Tone::kBad, speaker + failureText(*entry));
     } else {
         reason_->hide();
     }

@@ -48,6 +48,7 @@ RulesPage::RulesPage(const PageContext& context)
       forecast_(new ForecastView(commands())) {
     for (QWidget* tool : std::initializer_list<QWidget*>{picker_, revert_, save_}) tools().addWidget(tool);
     picker_->setMaxVisibleItems(20);
+    picker_->setMinimumContentsLength(26);
     conflict_->addTool(takeTheirs_);
     conflict_->addTool(keepMine_);
     verdict_->addTool(details_);

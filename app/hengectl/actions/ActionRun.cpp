@@ -59,7 +59,7 @@ Json reportOf(const Plan& plan) {
                         {"outcome", Json()}};
 }
 
-std::vector<std::string> linesOf(const Plan& plan) {
+std::vector<std::string> linesOf(const Plan& plan, const std::string& connection) {
     std::vector<std::string> lines{fmt::format("{} ({})", plan.title, plan.cluster)};
     const std::vector<SegmentId> ids = segmentsOf(plan.change);
     for (size_t index = 0; index < std::min(ids.size(), kMaxIdsShown); ++index)
@@ -69,7 +69,8 @@ std::vector<std::string> linesOf(const Plan& plan) {
     lines.emplace_back();
     for (const Consequence& each : plan.consequences)
         lines.push_back(fmt::format("- {}{}", kPrefixes[static_cast<size_t>(each.weight)], each.text));
-    if (plan.lastingWay) lines.push_back(fmt::format("- {}: {}", plan.lastingWayTitle, commandFor(*plan.lastingWay)));
+    if (plan.lastingWay)
+        lines.push_back(fmt::format("- {}: {}", plan.lastingWayTitle, commandFor(*plan.lastingWay) + connection));
     lines.emplace_back();
     return lines;
 }
@@ -114,7 +115,7 @@ ExitCode ActionRun::finish(const Plan& plan, const std::vector<Name>& drained) {
         if (options_.isJson) print(indented(report) + "\n");
         flushOutput();
     };
-    for (const std::string& line : linesOf(plan)) say(line);
+    for (const std::string& line : linesOf(plan, options_.connectionArguments())) say(line);
     const std::string danger = plan.numEndangered > 0 ? " --accept-loss " + shellQuoted(lossOf(plan)) : "";
     if (flags_.isDryRun) {
         say(plan.isNeeded ? "Nothing was changed. To do it, give --yes" + danger + " in place of --dry-run."
@@ -133,7 +134,7 @@ ExitCode ActionRun::finish(const Plan& plan, const std::vector<Name>& drained) {
             fail(outcome.error().code, "Nothing was changed. {}{}", outcome.error().message,
                  lacksLoss ? " To do it, give" + danger : "");
         }
-        const std::string undo = fmt::format("hengectl undo {}", outcome->number);
+        const std::string undo = fmt::format("hengectl undo {}{}", outcome->number, options_.connectionArguments());
         report.set("outcome", Json::Object{{"state", slugOf(outcome->state)},
                                            {"text", outcome->text},
                                            {"number", outcome->number > 0 ? outcome->number : Json()},

@@ -154,6 +154,7 @@ std::string describe(const Holding& segments) {
 Result<Forecast> forecast(Inquiry& inquiry, const Scenario& scenario) {
     const Result<RuleBook> book = rulesOf(inquiry);
     const Fleet fleet = Fleet::of(inquiry);
+    const std::vector<BrokerFilter> brokers = BrokerFilter::ofAll(inquiry);
     if (!inquiry.isComplete()) return failed(ErrorCode::kUnavailable, "The evidence is still being read.");
     if (!book) return tl::make_unexpected(book.error());
     return attempt([&] {
@@ -171,7 +172,7 @@ Result<Forecast> forecast(Inquiry& inquiry, const Scenario& scenario) {
         }
         const Course unchanged(rows, *book, fleet, now, now);
         const Course changed(rows, changedBook, changedFleet, now, result.date);
-        result.losses = findLosses(rows, changed, unchanged);
+        result.losses = findLosses(rows, changed, unchanged, brokers);
         result.markedUnused = findMarkedUnused(rows, changed, unchanged);
         result.shortfalls = shortfallsOf(changed, unchanged);
         addOutlooks(snapshot, changed, unchanged, result);
@@ -262,9 +263,10 @@ std::string_view slugOf(Unplaced::Reason reason) {
 }
 
 std::string_view slugOf(SegmentFate::Reason reason) {
-    constexpr std::array<std::string_view, 8> kSlugs{
-        "dropped-by-rule",  "zero-replicas",          "tier-has-no-servers", "nowhere-to-reload",
-        "no-matching-rule", "core-partition-missing", "until-reloaded",      "hidden-until-reloaded"};
+    constexpr std::array<std::string_view, 9> kSlugs{
+        "dropped-by-rule",        "zero-replicas",     "tier-has-no-servers",
+        "broker-ignores-tier",    "nowhere-to-reload", "no-matching-rule",
+        "core-partition-missing", "until-reloaded",    "hidden-until-reloaded"};
     return kSlugs[static_cast<size_t>(reason)];
 }
 

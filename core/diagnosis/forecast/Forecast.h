@@ -71,6 +71,8 @@ struct SegmentFate {
         kDroppedByRule,
         kZeroReplicas,
         kTierHasNoServers,
+        /// It keeps a copy, but only in tiers that no Broker watches.
+        kBrokerIgnoresTier,
         /// The rest follow from lost servers. No server can take it, or no rule asks for it.
         kNowhereToReload,
         kNoMatchingRule,

@@ -33,6 +33,11 @@ std::string sentenceFor(Reason reason, const PlacedRule* placed, const Fleet& fl
         case Reason::kTierHasNoServers:
             return fmt::format("No tier of {} has a server, so no copy is kept. {}", placed->title(),
                                describeEmptyTier(fleet.wantedBy(*placed->rule).begin()->first, fleet));
+        case Reason::kBrokerIgnoresTier:
+            return fmt::format(
+                "Still served, but queries skip it: {} leaves copies only in tiers that no Broker watches "
+                "(druid.broker.segment.ignoredTiers, watchedTiers).",
+                placed->title());
         case Reason::kNowhereToReload:
             return fmt::format("Every copy goes, and no server that {} names can take one.", placed->title());
         case Reason::kNoMatchingRule: return "Every copy goes, and no rule is known to load it again.";
@@ -79,6 +84,46 @@ private:
     std::vector<SegmentFate> groups_;
 };
 
+/// The tiers that queries can reach.
+class BrokerReach {
+public:
+    BrokerReach(const std::vector<BrokerFilter>& brokers, const Fleet& fleet) : brokers_(brokers) {
+        for (const auto& [tier, servers] : fleet.tiers) {
+            for (const Historical& server : servers) servers_[server.name] = &server;
+        }
+    }
+
+    /// Whether a segment that is within reach now ends out of it under this rule.
+    bool isLeft(const SegmentRow& row, const PlacedRule* placed, const Fleet& fleet) {
+        if (!placed || brokers_.empty()) return false;
+        const Name dataSource = row.id.dataSource;
+        // Each datasource has its own chain, so a placed rule stands for one datasource and one course.
+        const auto [known, isNew] = isOutOfReach_.try_emplace(placed, false);
+        if (isNew) {
+            bool hasServers = false;
+            bool isReached = false;
+            for (const auto& [tier, numCopies] : fleet.wantedBy(*placed->rule)) {
+                const std::span<const Historical> servers = fleet.tier(tier);
+                hasServers |= !servers.empty();
+                isReached |= !servers.empty() && reaches(dataSource, servers.front());
+            }
+            known->second = hasServers && !isReached;
+        }
+        return known->second &&
+               std::ranges::any_of(row.servers, [&](Name holder) { return reaches(dataSource, *servers_.at(holder)); });
+    }
+
+private:
+    bool reaches(Name dataSource, const Historical& server) const {
+        return std::ranges::any_of(
+            brokers_, [&](const BrokerFilter& broker) { return broker.watches(dataSource) && broker.watches(server); });
+    }
+
+    const std::vector<BrokerFilter>& brokers_;
+    std::map<Name, const Historical*> servers_;
+    std::map<const PlacedRule*, bool> isOutOfReach_;
+};
+
 bool isSameVersion(const SegmentId& left, const SegmentId& right) {
     return left.dataSource == right.dataSource && left.interval == right.interval && left.version == right.version;
 }
@@ -98,7 +143,8 @@ Presence presenceOfCore(const std::vector<const SegmentRow*>& rows, size_t begin
 }  // namespace
 
 std::vector<SegmentFate> findLosses(const std::vector<const SegmentRow*>& rows, const Course& changed,
-                                    const Course& unchanged) {
+                                    const Course& unchanged, const std::vector<BrokerFilter>& brokers) {
+    BrokerReach reach(brokers, unchanged.fleet);
     Grouper grouper(unchanged.fleet);
     std::map<const PlacedRule*, Reason> reasons;
     for (size_t begin = 0, end = 0; begin < rows.size(); begin = end) {
@@ -108,6 +154,11 @@ std::vector<SegmentFate> findLosses(const std::vector<const SegmentRow*>& rows, 
             const SegmentRow& segment = *rows[row];
             if (segment.usage != Usage::kUsed || segment.servers.empty() || segment.isTombstone) continue;
             const Presence own = changed.end.presence[row];
+            if (own != Presence::kAbsent && reach.isLeft(segment, changed.rulings.of(row), changed.fleet)) {
+                grouper.add(segment, Reason::kBrokerIgnoresTier, changed.rulings.of(row),
+                            reach.isLeft(segment, unchanged.rulings.of(row), unchanged.fleet));
+                continue;
+            }
             if (std::min(own, core) == Presence::kThroughout) continue;
 
             const PlacedRule* placed = changed.rulings.of(row);

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/diagnosis/RoutingCauses.h"
 #include "core/diagnosis/forecast/Settlement.h"
 
 namespace henge {
@@ -16,7 +17,7 @@ struct Course {
 };
 
 std::vector<SegmentFate> findLosses(const std::vector<const SegmentRow*>& rows, const Course& changed,
-                                    const Course& unchanged);
+                                    const Course& unchanged, const std::vector<BrokerFilter>& brokers);
 
 std::vector<SegmentFate> findMarkedUnused(const std::vector<const SegmentRow*>& rows, const Course& changed,
                                           const Course& unchanged);

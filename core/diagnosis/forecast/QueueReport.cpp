@@ -42,6 +42,10 @@ void addEntries(Inquiry& inquiry, const Fleet& fleet, std::span<const QueueEntry
     for (const QueueEntry& entry : queue) {
         if (entry.stage == Stage::kFailed) entries.push_back({entry, 0, {}, false});
     }
+    if (tellsStages) return;
+    // Failing loads come last and by name, so that their rows hold still.
+    const auto failing = std::ranges::stable_partition(std::span(entries).last(queue.size()), std::not_fn(isFailing));
+    std::ranges::sort(failing, {}, &QueueEntry::subject);
 }
 
 /// Only time in which the server had something to load counts: since the oldest load that still waits was first seen.
@@ -93,11 +97,13 @@ void askDruid(Inquiry& inquiry, ServerQueue& queue) {
 ServerQueue summarise(Inquiry& inquiry, std::span<PlacedEntry> entries) {
     ServerQueue queue{.server = entries.front().server};
     Millis busySince = inquiry.now();
+    bool hasSoundLoad = false;
     for (PlacedEntry& entry : entries) {
         entry.numBytes = sizeOf(entry, inquiry);
-        if (entry.stage == Stage::kFailed) {
-            ++queue.numFailed;
-        } else if (entry.action == SegmentAction::kDrop) {
+        if (isFailing(entry)) ++queue.numFailed;
+        if (entry.stage == Stage::kFailed) continue;
+        hasSoundLoad |= entry.action == SegmentAction::kLoad && !isFailing(entry);
+        if (entry.action == SegmentAction::kDrop) {
             ++queue.numToDrop;
         } else {
             ++queue.numToLoad;
@@ -106,7 +112,7 @@ ServerQueue summarise(Inquiry& inquiry, std::span<PlacedEntry> entries) {
             if (entry.numAttempts == 1) busySince = std::min(busySince, entry.firstSeenAt);
         }
     }
-    if (queue.numToLoad == 0) return queue;
+    if (!hasSoundLoad) return queue;
     observe(inquiry, busySince, queue);
     if (queue.basis == Basis::kUnknown && !queue.stalledFor) askDruid(inquiry, queue);
     return queue;
@@ -116,6 +122,7 @@ ServerQueue summarise(Inquiry& inquiry, std::span<PlacedEntry> entries) {
 
 std::string_view PlacedEntry::stateName() const {
     if (stage == Stage::kFailed) return failure.empty() ? "Left the queue" : "Failed";
+    if (isFailing(*this)) return "Tried again";
     if (!isWorkedOn) return "Queued";
     if (!*isWorkedOn) return "Waiting";
     return action == SegmentAction::kLoad ? "Loading" : "Dropping";
@@ -128,8 +135,13 @@ std::string_view PlacedEntry::purposeName() const {
 
 std::string ServerQueue::remark() const {
     if (stalledFor) return "No load has finished in " + formatAge(*stalledFor);
+    if (basis == Basis::kUnknown && numFailed > 0) return "Loads fail";
     if (basis == Basis::kUnknown) return numToLoad > 0 ? "Too few loads have finished to tell" : "";
     return basis == Basis::kObserved ? "As observed" : "As Druid expects";
+}
+
+bool isFailing(const QueueEntry& entry) {
+    return entry.stage == Stage::kFailed || entry.numAttempts > 1 || !entry.failure.empty();
 }
 
 QueueReport reportQueues(Inquiry& inquiry) {

@@ -48,4 +48,8 @@ struct QueueReport {
 /// and only if it has no list of used segments.
 QueueReport reportQueues(Inquiry& inquiry);
 
+/// It has failed, or is back in a queue after failing. Such a load is in and out of the queue from one look to the
+/// next.
+bool isFailing(const QueueEntry& entry);
+
 }  // namespace henge

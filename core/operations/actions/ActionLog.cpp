@@ -78,7 +78,8 @@ std::string_view slugOf(State state) { return kSlugs[static_cast<size_t>(state)]
 std::string LogEntry::undoNote() const {
     if (undoneBy != 0) return fmt::format("undone by {}", undoneBy);
     if (undoDeadline && hasInverse) return "until " + formatBriefTime(*undoDeadline - *undoDeadline % kMinute);
-    return undoes != 0 ? fmt::format("undoes {}", undoes) : "";
+    if (undoes != 0) return fmt::format("undoes {}", undoes);
+    return hasInverse && state != ActionOutcome::State::kFailed ? "possible" : "";
 }
 
 ActionLog::Writer::Writer(Path folder, LogEntry entry, const Change& change)

@@ -1,5 +1,7 @@
 #include <gmock/gmock.h>
 #include <random>
+#include "core/base/JsonParser.h"
+#include "core/diagnosis/forecast/Forecast.h"
 #include "tests/core/diagnosis/ScriptedCluster.h"
 
 namespace henge {
@@ -129,6 +131,31 @@ TEST_F(Doctor, ALoadThatKeepsComingBackIsFailing) {
     ASSERT_EQ(findings.size(), 1);
     EXPECT_EQ(findings.front().cause.kind, CauseKind::kLoadFailing);
     EXPECT_EQ(findings.front().cause.offers.at(0).label, "Probe the load");
+}
+
+TEST_F(Doctor, APauseDoesNotHideALoadThatWasFailing) {
+    enqueue("h:2", add("a", 1, {"h:1"}).id);
+    config.set("pauseCoordination", true);
+    const std::vector<Finding> findings =
+        examineWithEntry([](QueueEntry& entry) { entry.stage = QueueEntry::Stage::kFailed; });
+    ASSERT_EQ(findings.size(), 2);
+    EXPECT_EQ(findings[1].cause.kind, CauseKind::kLoadFailing);
+    EXPECT_THAT(findings[1].cause.offers, IsEmpty());
+}
+
+TEST_F(Doctor, APreviewCountsAMoveOutOfEveryBrokersSightAsALoss) {
+    addHistorical("archive:1", "archive");
+    const auto lossesIfMoved = [&] {
+        Scenario scenario;
+        scenario.rules[Name("a")] =
+            rulesFromJson(parseJson(R"([{"type": "loadForever", "tieredReplicants": {"archive": 1}}])"));
+        Result<Forecast> outlook;
+        judge(snapshot(true), [&](Inquiry& inquiry) { outlook = forecast(inquiry, scenario); });
+        return outlook.value().losses;
+    };
+    EXPECT_THAT(lossesIfMoved(), IsEmpty());
+    properties["b:1"].set("druid.broker.segment.ignoredTiers", R"(["archive"])");
+    EXPECT_EQ(slugOf(lossesIfMoved().at(0).reason), "broker-ignores-tier");
 }
 
 void scramble(ScriptedCluster& cluster, std::mt19937& random) {

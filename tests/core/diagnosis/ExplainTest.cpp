@@ -293,6 +293,15 @@ TEST_F(Explain, ARangeGroupsItsSegmentsAndLooksIntoItsGaps) {
     EXPECT_EQ(explain("a", "2024-01-03T10/PT1H").isHealthy, true);
 }
 
+TEST_F(Explain, WhatTheCoordinatorHasYetToPollIsNoGap) {
+    const SegmentId id = add("new", 0, {}).id;
+    overrides[{Topic::kUsedSegments, ""}] = answerOf("[]");
+    EXPECT_EQ(causesOf(id), "not-yet-assigned");
+    const RangeExplanation range = explain("new", "2024-01-01/P1D");
+    EXPECT_THAT(range.gaps, IsEmpty());
+    EXPECT_EQ(slugsOf(range.groups.at(0).example.causes), "not-yet-assigned");
+}
+
 TEST_F(Explain, AReportKeepsAClustersTextOutOfTheTerminal) {
     setRules("a", R"([{"type": "loadForever", "tieredReplicants": {"\u001b[2J\n": 1}}])");
     const std::string report = reportOf(explain(served));

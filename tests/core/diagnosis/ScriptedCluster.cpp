@@ -153,6 +153,12 @@ Json ScriptedCluster::jsonAnswer(const Question& question) const {
                     list.emplace_back(Json::Object{{"dataSegment", recordOf(segment)}});
             }
             return list;
+        case kStoredSegments:
+            for (const Segment& segment : segments) {
+                if (segment.usage == Usage::kUsed && segment.id.dataSource == question.dataSource)
+                    list.push_back(recordOf(segment));
+            }
+            return list;
         case kServedSegments:
             for (const Segment& segment : segments) {
                 if (isInside(segment))
