@@ -20,6 +20,11 @@ std::string Demand::describe(Name tier) const {
 PlacementModel::PlacementModel(Inquiry& inquiry) : inquiry_(inquiry), fleet_(Fleet::of(inquiry)) {
     for (const auto& [tier, servers] : fleet_.tiers) {
         for (const Historical& server : servers) servers_[&server.name.str()] = &server;
+        const auto isPlain = [](const Historical& server) {
+            return server.takesAssignments() && !server.hasUnlistedLoads;
+        };
+        if (std::ranges::all_of(servers, isPlain))
+            mostRoom_[tier] = std::ranges::max(servers, {}, &Historical::freeBytes).freeBytes();
     }
     for (const QueueEntry& entry : *inquiry.snapshot().queue) {
         if (entry.action != SegmentAction::kLoad || !server(entry.server)) continue;
@@ -68,6 +73,10 @@ Verdict PlacementModel::verdictOn(const Historical& server, int64_t numBytes) co
 
 void PlacementModel::weighCandidates(Shortfall& shortfall, int64_t numBytes, std::span<const Name> holders,
                                      bool isBroadcast) const {
+    if (const auto room = mostRoom_.find(shortfall.tier); room != mostRoom_.end() && room->second < numBytes) {
+        shortfall.lacksRoom = true;
+        return;
+    }
     bool hasActive = false;
     bool hasInactive = false;
     bool hasInactiveWithRoom = false;

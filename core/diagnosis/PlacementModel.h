@@ -90,6 +90,8 @@ private:
     absl::flat_hash_map<std::string_view, std::vector<const QueueEntry*>> loads_;
     absl::flat_hash_map<std::string_view, const Historical*> failures_;
     std::map<Name, Queue> queues_;
+    /// For a tier whose servers all take assignments and have exact figures: the most room that one of them has.
+    std::map<Name, int64_t> mostRoom_;
 };
 
 }  // namespace henge

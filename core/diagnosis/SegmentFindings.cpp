@@ -19,6 +19,8 @@ using Finding::Severity::kProblem;
 using Finding::Severity::kWarning;
 using Rows = std::span<const SegmentRow* const>;
 
+constexpr size_t kMaxRowsInVain = 50'000;
+
 /// Equal for segments of one datasource that have the same causes.
 using Likeness = absl::InlinedVector<uintptr_t, 8>;
 
@@ -295,8 +297,11 @@ void findInSegments(PlacementModel& model, const CoordinatorState& coordinator, 
     Context context(model, coordinator, findings);
     if (!model.inquiry().isComplete()) return;
     std::vector<const SegmentRow*> rows;
+    size_t numRowsInVain = 0;
     const auto examineRows = [&] {
-        if (!rows.empty()) DataSourceExam(context, rows).run();
+        // A pass that wants more evidence is thrown away, so it goes on only far enough to learn what else it needs.
+        if (!rows.empty() && numRowsInVain < kMaxRowsInVain) DataSourceExam(context, rows).run();
+        if (!model.inquiry().isComplete()) numRowsInVain += rows.size();
         rows.clear();
     };
     for (const auto& chunk : model.inquiry().snapshot().segments.chunks()) {

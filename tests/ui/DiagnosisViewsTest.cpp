@@ -161,8 +161,9 @@ private slots:
             .gapCause = Cause{.kind = CauseKind::kNoSegments, .evidence = "The supervisor is suspended."},
             .unknowns = {"Cannot read the tasks."}});
         const auto page = shownAt(makeRangeReport(range, *TimeZone::find("+02:00"), "+02:00", commands), kLeastPage);
-        for (const char* text : {"2 segments with a fault", "1 segment in place", "Nothing covers 2024-03-04 02:00",
-                                 "The supervisor is suspended.", "No server has room: hot", "Cannot read the tasks."})
+        for (const char* text :
+             {"2 segments with a fault", "1 segment in place", "Nothing covers 2024-03-04 02:00",
+              "The supervisor is suspended.", "No server has room in the tier \"hot\"", "Cannot read the tasks."})
             QVERIFY2(shows(*page, text), text);
         auto* list = page->findChild<DataTable*>("segmentList");
         QTest::mouseClick(list->viewport(), Qt::LeftButton, {}, list->visualRect(list->rows().index(1, 0)).center());

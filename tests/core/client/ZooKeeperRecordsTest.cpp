@@ -23,7 +23,7 @@ TEST(ZooKeeperRecords, ReadsServers) {
     EXPECT_EQ(readDiscoveryRecord("/d/BROKER/user@h:1?", kRecord).value().url, "");
     EXPECT_FALSE(readDiscoveryRecord("/d/historical/h:1", kRecord));
     EXPECT_EQ(readAnnouncement("/d/h:1", R"({"type":"historical","hostAndTlsPort":null,"tier":"t","maxSize":5})"),
-              (Server{Name("h:1"), ServerRole::kHistorical, "http://h:1", Name("t"), 0, 5}));
+              (Server{Name("h:1"), ServerRole::kHistorical, "http://h:1", Name("t"), 0, 5, 0, false}));
     EXPECT_FALSE(readAnnouncement("/d/h:1", R"({"type":"indexer-executor"})"));
 }
 

@@ -78,7 +78,7 @@ TEST_F(QueueReportTest, ALoadThatLeavesUnservedStaysInSight) {
     EXPECT_THAT(lines(), ElementsAre("day 1: 0 Left the queue x1"));
     apply(LoadFailureLearned{kFirst, segment(1).id, "No such file."});
     queue({1});
-    EXPECT_THAT(lines(), ElementsAre("day 1: 1 Queued x2"));
+    EXPECT_THAT(lines(), ElementsAre("day 1: 1 Tried again x2"));
     EXPECT_EQ(report().entries[0].firstSeenAt, firstSeenAt);
     EXPECT_EQ(report().entries[0].failure, "No such file.");
     queue({});
