@@ -14,7 +14,7 @@ namespace henge {
 namespace {
 
 /// A failing load is in the queue only briefly, and these commands look for seconds at most.
-constexpr Millis kCloseWatch = 250;
+constexpr Millis kCloseWatch = 50;
 
 struct ExplainArguments {
     std::vector<std::string> words;

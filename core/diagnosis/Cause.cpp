@@ -75,7 +75,7 @@ std::string_view titleOf(CauseKind kind) { return kWords[static_cast<size_t>(kin
 
 std::string titleOf(const Cause& cause) {
     using enum CauseKind;
-    const std::string title(titleOf(cause.kind));
+    std::string title(titleOf(cause.kind));
     if (cause.place.isEmpty()) return title;
     if (title.starts_with("The tier ")) return "The tier " + quoted(cause.place) + title.substr(title.find(" has "));
     if (cause.kind == kBrokerIgnoresTier || cause.kind == kAwaitingNewTier) return title + " " + quoted(cause.place);

@@ -4,6 +4,7 @@
 #include <tuple>
 
 #include "core/client/ZooKeeperRecords.h"
+#include "core/monitor/WatchScope.h"
 
 namespace henge {
 
@@ -28,14 +29,18 @@ void QueueFollower::setCoordinator(const Result<std::string>& url) {
 }
 
 void QueueFollower::poll(const std::string& url) {
-    context_.druid.listLoadQueues(url, polling_->token(), polling_->onLoop([this, url](auto entries) {
-        const bool isSilent = !entries && (entries.error().code == ErrorCode::kUnavailable ||
-                                           entries.error().code == ErrorCode::kTimeout);
-        isSilent ? setUnreachable(Name(authorityOf(url)), entries.error().message) : setUnreachable(Name(), "");
-        polled_ = std::move(entries);
-        publish();
-        polling_->after(pollPeriod_, [this, url] { poll(url); });
-    }));
+    context_.druid.listLoadQueues(
+        url, polling_->token(), polling_->onLoop([this, url, stopwatch = Stopwatch()](auto entries) {
+            const bool isSilent = !entries && (entries.error().code == ErrorCode::kUnavailable ||
+                                               entries.error().code == ErrorCode::kTimeout);
+            isSilent ? setUnreachable(Name(authorityOf(url)), entries.error().message) : setUnreachable(Name(), "");
+            polled_ = std::move(entries);
+            publish();
+            // However closely it is watched, a long queue must not keep the Coordinator busy.
+            const Millis rest =
+                std::min(static_cast<Millis>(5 * stopwatch.elapsedMillis()), WatchScope().queuePollPeriod);
+            polling_->after(std::max(pollPeriod_, rest), [this, url] { poll(url); });
+        }));
 }
 
 void QueueFollower::setUnreachable(Name coordinator, const std::string& problem) {

@@ -12,10 +12,8 @@ namespace {
 using namespace std::chrono_literals;
 
 constexpr size_t kMaxIdBytes = 4096;
-/// Failing loads take turns at the head of a queue, so a probe watches for the turn of the one that is asked about.
-constexpr Millis kLongestWaitForTurn = 8 * kSecond;
-/// A Historical takes about 3 s to give up on a bad archive.
-constexpr Millis kLongestWatch = 5 * kSecond;
+/// A Historical takes about 3 s to give up on a bad archive, and may be told again at once, so this spans two attempts.
+constexpr Millis kLongestWatch = 7 * kSecond;
 /// For Brokers and the Coordinator to hear of a load.
 constexpr auto kAnnouncementDelay = 1s;
 
@@ -28,9 +26,15 @@ std::vector<Explanation*> partsOf(RangeExplanation& range) {
     return parts;
 }
 
-bool isWaitingItsTurn(const Explanation* explanation) {
-    return explanation->probeTargets.empty() && !explanation->causes.empty() &&
-           explanation->causes.front().kind == CauseKind::kWaitingInQueue;
+/// One look cannot tell a failing load that was caught in the queue from a slow one. A probe can, but only in its turn.
+bool needsWatching(const ClusterSnapshot& snapshot, const std::vector<Explanation*>& parts, Probe probe) {
+    if (snapshot.isStandalone || parts.size() != 1 || parts.front()->causes.empty()) return false;
+    const Explanation& explanation = *parts.front();
+    const CauseKind root = explanation.causes.front().kind;
+    if (probe == Probe::kRepeatOrder) return root == CauseKind::kWaitingInQueue && explanation.probeTargets.empty();
+    const auto entry = std::ranges::find(*snapshot.queue, explanation.segment.str(), &QueueEntry::subject);
+    const bool wasWatched = entry != snapshot.queue->end() && now() - entry->firstSeenAt > kLongestWatch;
+    return root == CauseKind::kLoadInProgress && !wasWatched;
 }
 
 template <class Judge>
@@ -42,13 +46,18 @@ auto explainWith(Connection& connection, Probe probe, const std::stop_token& sto
     };
     const Stopwatch stopwatch;
     const auto sinceStart = [&] { return static_cast<Millis>(stopwatch.elapsedMillis()) + 1; };
+    auto queue = connection.snapshot()->queue;
     look(0);
-    if (probe == Probe::kNone) return result;
-    while (partsOf(result).size() == 1 && isWaitingItsTurn(partsOf(result).front()) &&
-           sinceStart() < kLongestWaitForTurn) {
-        std::this_thread::sleep_for(500ms);
+    const auto isUnsettled = [&] { return needsWatching(*connection.snapshot(), partsOf(result), probe); };
+    while (isUnsettled() && sinceStart() < kLongestWatch && !stop.stop_requested()) {
+        std::this_thread::sleep_for(20ms);
+        const auto latest = connection.snapshot()->queue;
+        if (std::exchange(queue, latest) == latest) continue;
         look(sinceStart());
+        // It may have left the queue because it is served now, which only new evidence shows.
+        if (!isUnsettled()) look(0);
     }
+    if (probe == Probe::kNone) return result;
 
     ProbeTargets targets;
     for (const Explanation* part : partsOf(result)) {
