@@ -128,7 +128,7 @@ void DataSourceView::readUnused(const Interval& interval) {
                   });
 }
 
-bool DataSourceView::readUnpolled() {
+bool DataSourceView::readUnpolled(const Interval& interval) {
     const auto take = [&](const Json& list) {
         for (const Json& record : list.asArray()) {
             const SegmentSummary segment = SegmentSummary::fromJson(record);
@@ -138,7 +138,7 @@ bool DataSourceView::readUnpolled() {
     };
     if (!knowsUnpolled_)
         knowsUnpolled_ = inquiry_
-                             .read({kStoredSegments, inquiry_.coordinator(), dataSource_, interval_},
+                             .read({kStoredSegments, inquiry_.coordinator(), dataSource_, interval},
                                    "what was published or marked used since the Coordinator's last poll", take)
                              .has_value();
     return *knowsUnpolled_;

@@ -38,8 +38,9 @@ public:
     const std::vector<UsedSegment>* used() const { return used_; }
     const UsedSegment* findUsed(const SegmentId& id) const;
 
-    /// Asks the database for used segments that the Coordinator's list lacks until its next poll. False if unknown.
-    bool readUnpolled();
+    /// Asks the database for used segments that the Coordinator's list lacks until its next poll. Only the first
+    /// call asks. False if unknown.
+    bool readUnpolled(const Interval& interval);
     const std::map<SegmentId, SegmentSummary>& unpolled() const { return unpolled_; }
 
     /// The used segments of a higher version, if they cover it wholly.

@@ -62,7 +62,8 @@ std::set<SegmentId> segmentsIn(DataSourceView& view, const Interval& interval, M
     covered.reserve(ids.size());
     for (const SegmentId& id : ids) covered.push_back(id.interval);
     // What was published or marked used a moment ago is in neither list.
-    if (view.used() && !gapsIn(interval, std::move(covered), now).empty()) view.readUnpolled();
+    const std::vector<Interval> gaps = gapsIn(interval, std::move(covered), now);
+    if (view.used() && !gaps.empty()) view.readUnpolled({gaps.front().start, gaps.back().end});
     for (const auto& [id, segment] : view.unpolled()) add(segment);
     return ids;
 }

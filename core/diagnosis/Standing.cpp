@@ -28,7 +28,7 @@ Standing lookUp(Inquiry& inquiry, DataSourceView& view, Standing standing) {
         // Then the call for a single record answers 404 whatever the database holds.
         const auto names = dataSourceNames(inquiry);
         if (names && std::ranges::count(*names, id.dataSource.str()) == 0) return conclude(Kind::kAbsent);
-        const bool knowsUnpolled = names && view.readUnpolled();
+        const bool knowsUnpolled = names && view.readUnpolled(id.interval);
         if (view.unpolled().contains(id)) return {Kind::kUsed, view.unpolled().at(id)};
         if (names && listsNoUnused) return conclude(Kind::kUnused, Certainty::kSuspected);
         return knowsUnused ? conclude(Kind::kAbsent, knowsUnpolled ? Certainty::kObserved : Certainty::kSuspected)

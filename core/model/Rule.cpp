@@ -70,7 +70,7 @@ Interval Rule::windowAt(Millis now) const {
 }
 
 std::string Rule::name() const {
-    const std::string type = json.text("type");
+    std::string type = json.text("type");
     if (range == Range::kForever) return type;
     if (range == Range::kInterval)
         return fmt::format("{} {}/{}", type, formatBriefTime(interval.start), formatBriefTime(interval.end));

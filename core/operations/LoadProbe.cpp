@@ -37,7 +37,7 @@ std::optional<Result<>> openHere(const Json& record) {
         std::filesystem::file_size(path, error) > kLargestArchiveOpenedHere)
         return std::nullopt;
     const Json query = Json::Object{{"queryType", "timeBoundary"}, {"dataSource", record["dataSource"]}};
-    const Result<> opened = queryFiles({path}, query.dump()).map([](const QueryAnswer&) {});
+    Result<> opened = queryFiles({path}, query.dump()).map([](const QueryAnswer&) {});
     // What this machine may not read, or Henge cannot, says nothing of the archive.
     if (!opened && (opened.error().code == ErrorCode::kIo || opened.error().code == ErrorCode::kUnsupported))
         return std::nullopt;

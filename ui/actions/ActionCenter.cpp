@@ -27,11 +27,13 @@ struct FilesLeft {
 };
 
 /// Choosing the files was confirmation enough, unless they would hide data.
-FilesLeft loadHarmlessFiles(ActionPath& path, std::vector<std::string> files, const std::stop_token& stop) {
+FilesLeft loadHarmlessFiles(ActionPath& path, const std::vector<std::string>& chosen, const std::stop_token& stop) {
     FilesLeft left;
+    std::vector<std::string> files = chosen;
     Result<Plan> plan = path.plan(LoadSegments{.files = files}, stop);
     if (!plan) {
-        for (const std::string& file : std::exchange(files, {}))
+        files.clear();
+        for (const std::string& file : chosen)
             describeFiles({file}) ? files.push_back(file) : left.unreadable.push_back(file);
         plan = path.plan(LoadSegments{.files = files}, stop);
     }
