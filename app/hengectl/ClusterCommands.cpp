@@ -4,6 +4,7 @@
 #include <set>
 
 #include "app/hengectl/Commands.h"
+#include "app/hengectl/JsonNulls.h"
 #include "app/hengectl/Output.h"
 #include "app/hengectl/TextTable.h"
 #include "core/base/JsonWriter.h"
@@ -42,8 +43,6 @@ ExitCode noteGaps(const ClusterSnapshot& snapshot, const WatchScope& scope) {
     for (const std::string& gap : gaps) printNote(gap);
     return gaps.empty() ? ExitCode::kAllWell : ExitCode::kCouldNotWork;
 }
-
-Json orNull(bool isKnown, Json value) { return isKnown ? std::move(value) : Json(); }
 
 std::string_view usageName(Usage usage) {
     switch (usage) {

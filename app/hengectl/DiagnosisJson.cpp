@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include "app/hengectl/JsonNulls.h"
 #include "core/base/Text.h"
 
 namespace henge {
@@ -20,8 +21,6 @@ template <class Range>
 Json namesOf(const Range& items) {
     return arrayOf(items, [](const auto& item) { return item.str(); });
 }
-
-Json orNull(std::optional<bool> value) { return value ? Json(*value) : Json(); }
 
 std::string slugged(std::string_view words) {
     std::string slug = asciiLower(words);

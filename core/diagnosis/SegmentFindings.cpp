@@ -95,9 +95,9 @@ private:
         return summaries;
     }
 
-    void charge(Charges& charges, Cause cause, Finding::Severity severity, bool canHide = true) {
+    void charge(Charges& charges, Cause cause, Finding::Severity severity) {
         FindingList::Entry& entry = context_.findings.add(cause, severity);
-        charges.push_back({&entry, std::move(cause), canHide && severity != kNote});
+        charges.push_back({&entry, std::move(cause), severity != kNote});
     }
 
     template <class Find>
@@ -106,10 +106,6 @@ private:
         if (isNew) find(found->second);
         for (const Charge& each : found->second)
             FindingList::count(*each.entry, each.cause, row, isMissing && each.canHide);
-    }
-
-    void countAlone(const Cause& cause, Finding::Severity severity, const SegmentRow& row, bool isMissing) {
-        FindingList::count(context_.findings.add(cause, severity), cause, row, isMissing);
     }
 
     const Demand& demandOf(const PlacedRule& rule, const SegmentRow& row) {

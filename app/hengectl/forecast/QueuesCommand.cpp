@@ -3,6 +3,7 @@
 #include <cmath>
 #include <thread>
 
+#include "app/hengectl/JsonNulls.h"
 #include "app/hengectl/Output.h"
 #include "app/hengectl/TextTable.h"
 #include "core/base/Text.h"
@@ -15,13 +16,6 @@ namespace henge {
 namespace {
 
 constexpr auto kRight = TextTable::Align::kRight;
-
-Json orNull(bool isKnown, Json value) { return isKnown ? std::move(value) : Json(); }
-
-template <class Value>
-Json orNull(const std::optional<Value>& value) {
-    return value ? Json(*value) : Json();
-}
 
 std::unique_ptr<Connection> connect(const Options& options, int numSeconds) {
     if (numSeconds == 0) {

@@ -1,6 +1,7 @@
 #include "core/diagnosis/forecast/Forecast.h"
 
 #include <array>
+#include "core/base/TypedTime.h"
 #include "core/base/Units.h"
 #include "core/diagnosis/forecast/Losses.h"
 
@@ -215,8 +216,7 @@ std::string SegmentFate::describeIntervals() const {
     std::vector<std::string> ranges;
     ranges.reserve(intervals.size());
     // Only the first few are shown.
-    for (const Interval& each : intervals)
-        ranges.push_back(ranges.size() < 4 ? formatBriefTime(each.start) + " to " + formatBriefTime(each.end) : "");
+    for (const Interval& each : intervals) ranges.push_back(ranges.size() < 4 ? formatRange(each) : "");
     return listed(ranges);
 }
 

@@ -2,7 +2,9 @@
 
 #include <algorithm>
 #include "core/base/Result.h"
+#include "core/base/TypedTime.h"
 #include "core/base/Units.h"
+#include "core/diagnosis/Sentences.h"
 
 namespace henge {
 
@@ -79,18 +81,14 @@ std::string titleOf(const Change& change) {
     return std::visit(
         Visitor{[](const CopyChange& copies) { return titleOfCopies(copies); },
                 [](const MarkSegments& mark) {
-                    const std::string which = mark.interval ? formatBriefTime(mark.interval->start) + " to " +
-                                                                  formatBriefTime(mark.interval->end)
-                                                            : countOf(std::ssize(mark.segments), "segment");
+                    const std::string which =
+                        mark.interval ? formatRange(*mark.interval) : countOf(std::ssize(mark.segments), "segment");
                     return fmt::format("Mark {} of {} {}", which, mark.dataSource.str(),
                                        mark.isUsed ? "used" : "unused");
                 },
                 [](const RuleChange& rules) { return "Save the rules of " + rules.save.dataSource.str(); },
                 [](const DrainServers& drain) {
-                    std::vector<std::string> names;
-                    names.reserve(drain.servers.size());
-                    for (const Name server : drain.servers) names.push_back(server.str());
-                    return (drain.isCancel ? "Cancel the drain of " : "Drain ") + listed(names);
+                    return (drain.isCancel ? "Cancel the drain of " : "Drain ") + listOf(drain.servers);
                 },
                 [](const PauseCoordination& pause) {
                     return std::string(pause.isPaused ? "Pause" : "Resume") + " coordination";

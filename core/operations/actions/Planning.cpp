@@ -1,6 +1,7 @@
 #include "core/operations/actions/Planning.h"
 
 #include <algorithm>
+#include "core/base/TypedTime.h"
 #include "core/base/Units.h"
 #include "core/diagnosis/forecast/Forecast.h"
 #include "core/operations/EmbeddedConnection.h"
@@ -175,11 +176,9 @@ Interval spanOf(const std::vector<SegmentId>& segments) {
 }
 
 std::string describeSegments(const std::vector<SegmentId>& segments) {
-    const Interval span = spanOf(segments);
     const Name first = segments.front().dataSource;
-    return fmt::format("{} ({}{}, {} to {})", countOf(std::ssize(segments), "segment"), first.str(),
-                       first == segments.back().dataSource ? "" : " and others", formatBriefTime(span.start),
-                       formatBriefTime(span.end));
+    return fmt::format("{} ({}{}, {})", countOf(std::ssize(segments), "segment"), first.str(),
+                       first == segments.back().dataSource ? "" : " and others", formatRange(spanOf(segments)));
 }
 
 }  // namespace henge

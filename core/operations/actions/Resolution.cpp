@@ -1,5 +1,6 @@
 #include <algorithm>
 #include "core/base/Text.h"
+#include "core/base/TypedTime.h"
 #include "core/base/Units.h"
 #include "core/operations/EmbeddedConnection.h"
 #include "core/operations/Investigation.h"
@@ -152,7 +153,7 @@ Change resolveInterval(Planner& planner, const MarkSegments& mark, Plan& remarks
             fail(ErrorCode::kInvalidInput, "The cluster has no datasource \"{}\".", mark.dataSource.str());
     }
     if (!listed) return mark;
-    const std::string range = formatBriefTime(interval.start) + " to " + formatBriefTime(interval.end) + " UTC";
+    const std::string range = formatRange(interval) + " UTC";
     remarks.note(change.segments.empty()
                      ? fmt::format("No {} segment lies wholly inside {}.", mark.isUsed ? "unused" : "used", range)
                      : fmt::format("The interval is {}, without its end.", range));
