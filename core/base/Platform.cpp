@@ -1,15 +1,21 @@
 #include "core/base/Platform.h"
 
+#include <fcntl.h>
 #include <fmt/core.h>
 #include <poll.h>
 #include <pwd.h>
 #include <sched.h>
+#include <sys/mman.h>
+#include <sys/resource.h>
 #include <unistd.h>
 #include <array>
 
 #include <csignal>
 #include <cstdlib>
+#include <ctime>
+#include <fstream>
 #include <thread>
+#include <vector>
 
 #ifdef __GLIBC__
 #include <malloc.h>
@@ -60,6 +66,50 @@ size_t numUsableCores() {
 }
 
 int64_t physicalMemoryBytes() { return int64_t{sysconf(_SC_PHYS_PAGES)} * sysconf(_SC_PAGESIZE); }
+
+ThreadUsage usageOfThisThread() {
+    constexpr int64_t kBlockBytes = 512;
+    timespec cpu{};
+    clock_gettime(CLOCK_THREAD_CPUTIME_ID, &cpu);
+    rusage usage{};
+#ifdef RUSAGE_THREAD
+    getrusage(RUSAGE_THREAD, &usage);
+#endif
+    return {cpu.tv_sec * 1'000'000 + cpu.tv_nsec / 1000, usage.ru_inblock * kBlockBytes};
+}
+
+int64_t numResidentBytes(std::string_view mapped) {
+    if (mapped.empty()) return 0;
+    const auto pageBytes = static_cast<size_t>(sysconf(_SC_PAGESIZE));
+    const size_t begin = reinterpret_cast<uintptr_t>(mapped.data()) % pageBytes;
+    const size_t end = begin + mapped.size();
+#ifdef __linux__
+    std::vector<unsigned char> pages((end + pageBytes - 1) / pageBytes);
+#else
+    std::vector<char> pages((end + pageBytes - 1) / pageBytes);
+#endif
+    if (mincore(const_cast<char*>(mapped.data()) - begin, end, pages.data()) != 0) return 0;
+    size_t numBytes = 0;
+    for (size_t page = 0; page < pages.size(); ++page) {
+        if (pages[page] & 1) numBytes += std::min((page + 1) * pageBytes, end) - std::max(page * pageBytes, begin);
+    }
+    return static_cast<int64_t>(numBytes);
+}
+
+void dropFromPageCache(const File& file) {
+    fsync(file.descriptor());
+#ifdef POSIX_FADV_DONTNEED
+    posix_fadvise(file.descriptor(), 0, 0, POSIX_FADV_DONTNEED);
+#endif
+}
+
+ProcessMemory memoryOfThisProcess() {
+    int64_t numPages = 0;
+    int64_t numResident = 0;
+    int64_t numShared = 0;
+    std::ifstream("/proc/self/statm") >> numPages >> numResident >> numShared;
+    return {numResident * sysconf(_SC_PAGESIZE), (numResident - numShared) * sysconf(_SC_PAGESIZE)};
+}
 
 Path userDataFolder() {
     if (const char* data = std::getenv("XDG_DATA_HOME"); data && *data) return Path(data) / "henge";

@@ -21,6 +21,28 @@ void waitForStopSignal();
 size_t numUsableCores();
 int64_t physicalMemoryBytes();
 
+struct ThreadUsage {
+    int64_t cpuMicros = 0;
+    int64_t diskBytesRead = 0;
+};
+
+/// Since the thread began.
+ThreadUsage usageOfThisThread();
+
+/// How much of a mapped range is in RAM. It reads none of it.
+int64_t numResidentBytes(std::string_view mapped);
+
+/// Writes out what is pending of a file, and asks the kernel to forget its pages. Pages that are mapped stay.
+void dropFromPageCache(const File& file);
+
+struct ProcessMemory {
+    int64_t residentBytes = 0;
+    /// The part that is not mapped files.
+    int64_t privateBytes = 0;
+};
+
+ProcessMemory memoryOfThisProcess();
+
 /// Where Henge keeps a user's data: $XDG_DATA_HOME/henge, or the system's usual place.
 Path userDataFolder();
 

@@ -106,6 +106,33 @@ bool Properties::flagOr(std::string_view key, bool fallback) const {
     return word == "true";
 }
 
+Millis Properties::periodOr(std::string_view key, Millis fallback) const {
+    const auto text = find(key);
+    if (!text) return fallback;
+    const Millis start = now();
+    // Jackson reads a bare number as milliseconds.
+    const auto length =
+        attempt([&] { return parseLong(*text) ? *parseLong(*text) : shifted(start, parsePeriod(*text), 1) - start; });
+    if (!length || *length < 0) failSetting(key, *text, "a period such as PT30S or P1D");
+    return *length;
+}
+
+Json Properties::json(std::string_view key) const {
+    const auto text = find(key);
+    auto value = attempt([&] { return text ? parseTypedJson(*text) : Json(); });
+    if (!value) fail(ErrorCode::kInvalidInput, "{} is wrong. {}", key, value.error().message);
+    return std::move(*value);
+}
+
+std::map<std::string, std::string> Properties::withPrefix(std::string_view prefix) const {
+    std::map<std::string, std::string> entries;
+    for (auto entry = values_.lower_bound(prefix); entry != values_.end() && entry->first.starts_with(prefix);
+         ++entry) {
+        if (auto value = find(entry->first)) entries.emplace(entry->first, std::move(*value));
+    }
+    return entries;
+}
+
 std::optional<int64_t> parseByteSize(std::string_view text) {
     const std::string size = asciiLower(trimmed(text));
     const size_t numDigits = std::min(size.find_first_not_of("0123456789"), size.size());

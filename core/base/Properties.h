@@ -6,6 +6,9 @@
 #include <string>
 #include <string_view>
 
+#include "core/base/Json.h"
+#include "core/base/Time.h"
+
 namespace henge {
 
 /// Settings in Java's .properties syntax. Typed reads throw kInvalidInput, naming the key.
@@ -20,6 +23,13 @@ public:
     int64_t integerOr(std::string_view key, int64_t fallback, int64_t low, int64_t high) const;
     int64_t bytesOr(std::string_view key, int64_t fallback) const;
     bool flagOr(std::string_view key, bool fallback) const;
+    /// An ISO 8601 period such as "PT30S". Months and years count from now.
+    Millis periodOr(std::string_view key, Millis fallback) const;
+    /// Null if it is absent.
+    Json json(std::string_view key) const;
+
+    /// The entries whose keys start with `prefix`, by their whole keys, and with their values as `find` gives them.
+    std::map<std::string, std::string> withPrefix(std::string_view prefix) const;
 
 private:
     std::map<std::string, std::string, std::less<>> values_;

@@ -7,6 +7,8 @@
 #include <thread>
 #include <vector>
 
+#include "core/base/WorkMeter.h"
+
 namespace henge {
 
 namespace {
@@ -16,6 +18,7 @@ struct Job {
     size_t numWanted;
     std::atomic<size_t> numHelping = 0;
     std::exception_ptr error;
+    WorkMeter* meter = WorkMeter::current();
 };
 
 /// Waking a sleeping thread costs more than the gap between two stages of a query, so waiting starts with a spin.
@@ -52,7 +55,10 @@ struct ThreadPool::State {
             ++job->numHelping;
             if (--job->numWanted == 0) withdraw(job);
             lock.unlock();
-            run(*job);
+            {
+                const WorkMeter::Shift shift(job->meter);
+                run(*job);
+            }
             lock.lock();
             if (--job->numHelping == 0) helperLeft.notify_all();
         }

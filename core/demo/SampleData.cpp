@@ -6,7 +6,7 @@
 #include "core/base/Platform.h"
 #include "core/base/ThreadPool.h"
 #include "core/demo/ShopTraffic.h"
-#include "core/node/LocalStorage.h"
+#include "core/node/storage/LocalStorage.h"
 
 namespace henge {
 

@@ -7,6 +7,7 @@
 #include <sys/socket.h>
 #include <unistd.h>
 
+#include <array>
 #include <atomic>
 #include <cerrno>
 #include <cstring>
@@ -61,6 +62,14 @@ uint16_t boundPort(int listener) {
     socklen_t size = sizeof address;
     getsockname(listener, reinterpret_cast<sockaddr*>(&address), &size);
     return ntohs(address.sin6_port);
+}
+
+std::string peerOf(MHD_Connection* connection) {
+    const sockaddr* address = MHD_get_connection_info(connection, MHD_CONNECTION_INFO_CLIENT_ADDRESS)->client_addr;
+    const socklen_t size = address->sa_family == AF_INET ? sizeof(sockaddr_in) : sizeof(sockaddr_in6);
+    std::array<char, NI_MAXHOST> text{};
+    getnameinfo(address, size, text.data(), text.size(), nullptr, 0, NI_NUMERICHOST);
+    return text.data();
 }
 
 MHD_Result collect(void* context, MHD_ValueKind kind, const char* key, const char* value) {
@@ -127,6 +136,7 @@ struct HttpServer::State {
 
     MHD_Result answer(MHD_Connection* connection, ServerRequest& request) {
         const int socket = MHD_get_connection_info(connection, MHD_CONNECTION_INFO_CONNECTION_FD)->connect_fd;
+        request.peer = peerOf(connection);
         request.isAbandoned = [this, socket] { return isStopping || hasPeerLeft(socket); };
         // Time spent in the handler is not idle time.
         MHD_set_connection_option(connection, MHD_CONNECTION_OPTION_TIMEOUT, 0U);

@@ -19,6 +19,8 @@ struct ServerRequest {
     /// Names are in lower case.
     std::map<std::string, std::string> headers;
     std::string body;
+    /// The client's numeric address.
+    std::string peer;
     /// True once the client has closed the connection, or the server is stopping. Does not block; any thread may call.
     std::function<bool()> isAbandoned;
 };

@@ -29,8 +29,16 @@ void ReaderPool::release(const SegmentReader* reader) {
     positions_.erase(found);
 }
 
-CachedSegment::~CachedSegment() {
+CachedSegment::~CachedSegment() { close(); }
+
+void CachedSegment::close() {
+    const std::scoped_lock lock(mutex_);
     if (const auto reader = reader_.lock()) pool_.release(reader.get());
+}
+
+Path CachedSegment::folder() const {
+    const std::scoped_lock lock(mutex_);
+    return folder_;
 }
 
 std::shared_ptr<const SegmentReader> CachedSegment::open() {

@@ -47,13 +47,18 @@ public:
     /// Any thread may call. Throws as SegmentReader does.
     std::shared_ptr<const SegmentReader> open();
 
+    /// Unmaps it and frees its hot columns, once no query reads it.
+    void close();
+
+    Path folder() const;
+
     /// Moves the files into `trash`, from where they are deleted along with this object. Throws kIo.
     void discard(const Path& trash);
 
 private:
     const SegmentDescriptor descriptor_;
     ReaderPool& pool_;
-    std::mutex mutex_;
+    mutable std::mutex mutex_;
     /// Not a Path, which keeps each of its parts as well.
     std::string folder_;
     std::weak_ptr<const SegmentReader> reader_;

@@ -3,38 +3,18 @@
 #include "core/base/JsonParser.h"
 #include "core/base/Numbers.h"
 #include "core/node/HistoricalNode.h"
+#include "core/node/query/QueryEndpoint.h"
 
 namespace henge {
 
 namespace {
 
 constexpr Millis kMillisBetweenAbandonChecks = 200;
-constexpr size_t kMaxResponseContextBytes = size_t{7} * 1024;
-constexpr std::string_view kQueryPath = "/druid/v2";
 
 ServerReply jsonReply(const Json& json, int status = 200) { return {status, json.dump()}; }
 
 ServerReply refusal(int status, std::string_view message) {
     return jsonReply(Json::Object{{"error", message}}, status);
-}
-
-ServerReply queryError(int status, std::string_view kind, std::string_view message) {
-    return jsonReply(Json::Object{{"error", kind}, {"errorMessage", message}, {"errorClass", {}}, {"host", {}}},
-                     status);
-}
-
-/// A Broker knows an error by these exact words.
-ServerReply queryError(const Error& error) {
-    switch (error.code) {
-        case ErrorCode::kMalformedJson: return queryError(400, "Json parse failed", error.message);
-        case ErrorCode::kInvalidContext: return queryError(400, "Query context parse failed", error.message);
-        case ErrorCode::kOverBudget: return queryError(400, "Resource limit exceeded", error.message);
-        case ErrorCode::kUnsupported: return queryError(501, "Unsupported query", error.message);
-        case ErrorCode::kTimeout: return queryError(504, "Query timeout", error.message);
-        case ErrorCode::kCancelled: return queryError(500, "Query cancelled", error.message);
-        case ErrorCode::kNotAllowed: return queryError(500, "Unsupported operation", error.message);
-        default: return queryError(500, "Unknown exception", error.message);
-    }
 }
 
 int64_t numberParameter(const ServerRequest& request, const std::string& name, std::optional<int64_t> fallback = {}) {
@@ -70,12 +50,7 @@ public:
 
     ServerReply handle(const ServerRequest& request) {
         if (request.headers.contains("origin")) return refusal(403, "Web pages may not call this node.");
-        for (const char* name : {"content-type", "accept"}) {
-            const auto header = request.headers.find(name);
-            if (header != request.headers.end() && header->second.ends_with("smile")) {
-                return queryError(415, "Unsupported query", "Henge does not support Smile; use JSON.");
-            }
-        }
+        if (auto reply = answerQueryCall(node_.queries(), request)) return std::move(*reply);
         auto reply = attempt([&] { return route(request); });
         return reply ? std::move(*reply) : refusal(400, reply.error().message);
     }
@@ -85,7 +60,6 @@ private:
         std::string_view path = request.path;
         if (path.ends_with('/')) path.remove_suffix(1);
         if (request.method == "POST") {
-            if (path == kQueryPath) return query(request);
             if (path == "/druid-internal/v1/segments/changeRequests") return applyChanges(request);
         } else if (request.method == "GET") {
             if (path == "/druid-internal/v1/segments") return listChanges(request);
@@ -94,25 +68,6 @@ private:
             if (path == "/status/health") return jsonReply(true);
         }
         return refusal(404, fmt::format("This node has no {} {}.", request.method, request.path));
-    }
-
-    ServerReply query(const ServerRequest& request) {
-        auto answer = attempt([&] { return parseJson(request.body); }).and_then([&](const Json& json) {
-            return node_.query(json, QueryDialect::kHistorical, request.isAbandoned);
-        });
-        if (!answer) return queryError(answer.error());
-        ServerReply reply{.body = std::move(answer->json)};
-        if (answer->missing.empty()) return reply;
-
-        Json::Array missing;
-        for (const SegmentPiece& piece : answer->missing) missing.push_back(piece.toJson());
-        std::string context = Json(Json::Object{{"missingSegments", std::move(missing)}}).dump();
-        if (context.size() > kMaxResponseContextBytes) {
-            return queryError(500, "Truncated response context",
-                              "Too many of the listed segments are not served here.");
-        }
-        reply.headers.emplace_back("X-Druid-Response-Context", std::move(context));
-        return reply;
     }
 
     ServerReply listChanges(const ServerRequest& request) {

@@ -1,16 +1,17 @@
 #include "core/node/HistoricalNode.h"
 
-#include "core/node/LocalStorage.h"
-#include "core/node/QueryRunner.h"
+#include "core/node/storage/LocalStorage.h"
 
 namespace henge {
 
 HistoricalNode::HistoricalNode(const NodeSettings& settings, NodeListeners listeners)
     : settings_(settings),
       readers_(settings.maxHotBytes),
-      cache_(settings.cacheFolder, settings.maxCacheBytes, settings.isReadOnly, readers_),
+      cache_(settings.locations[0].folder, settings.locations[0].maxBytes, settings.isReadOnly, readers_),
       served_(cache_.restore(), std::move(listeners.onSegmentChange)),
-      pool_(settings.numQueryThreads),
+      storage_(settings.properties),
+      telemetry_(settings_, served_),
+      queries_(settings_, served_, telemetry_),
       queue_(settings.numLoadingThreads, std::move(listeners.onQueueChange)) {}
 
 LoadQueue::Ticket HistoricalNode::load(SegmentSource source) {
@@ -41,15 +42,17 @@ void HistoricalNode::install(const SegmentSource& source, const Progress& progre
         return publish(staging, *descriptor);
     }
 
-    const Path path = source.localPath();
-    const StoredSegment stored(path);
-    if (descriptor && descriptor->summary().numBytes < stored.numBytes()) {
-        descriptor = SegmentDescriptor::fromJson(descriptor->json().set("size", stored.numBytes()));
+    const Json loadSpec = descriptor ? descriptor->json().required("loadSpec")
+                                     : Json::Object{{"type", "local"}, {"path", source.barePath.string()}};
+    const int64_t statedBytes = descriptor ? descriptor->summary().numBytes : 0;
+    SegmentCache::Staging staging(cache_, statedBytes);
+    storage_.pull(loadSpec, statedBytes,
+                  {staging.folder(), [&](int64_t numBytes) { staging.grow(numBytes); }, progress});
+    const SegmentReader reader(staging.folder(), source.subject(), readers_.budget());
+    if (descriptor && statedBytes < staging.numBytes()) {
+        descriptor = SegmentDescriptor::fromJson(descriptor->json().set("size", staging.numBytes()));
     }
-    SegmentCache::Staging staging(cache_, descriptor ? descriptor->summary().numBytes : stored.numBytes());
-    stored.copyTo(staging.folder(), [&](int64_t numDone) { progress(numDone, stored.numBytes()); });
-    const SegmentReader reader(staging.folder(), path.string(), readers_.budget());
-    publish(staging, descriptor ? *descriptor : describeBareSegment(path, reader, stored.numBytes()));
+    publish(staging, descriptor ? *descriptor : describeBareSegment(source.barePath, reader, staging.numBytes()));
 }
 
 void HistoricalNode::publish(SegmentCache::Staging& staging, const SegmentDescriptor& descriptor) {
@@ -69,21 +72,6 @@ LoadQueue::Ticket HistoricalNode::drop(const SegmentId& id) {
     const auto segment = served_.find(id);
     return queue_.submit(
         {SegmentAction::kDrop, id.str(), id, segment ? segment->descriptor().summary().numBytes : -1, work});
-}
-
-Result<NodeAnswer> HistoricalNode::query(const Json& json, QueryDialect dialect,
-                                         const std::function<bool()>& isCancelled) {
-    return attempt([&] {
-        const bool isConsole = dialect == QueryDialect::kConsole;
-        const std::unique_ptr<Query> query = Query::parse(json, dialect);
-        ResolvedSegments resolved =
-            served_.resolve(query->scope(), isConsole ? IncompleteVersions::kShownInGaps : IncompleteVersions::kHidden);
-        if (!resolved.isDataSourceKnown && isConsole) {
-            fail(ErrorCode::kInvalidInput, "No segment of the datasource \"{}\" is loaded.", query->scope().dataSource);
-        }
-        return NodeAnswer{resolved.isDataSourceKnown ? answerQuery(*query, resolved.slices, pool_, isCancelled) : "[]",
-                          std::move(resolved.missing)};
-    });
 }
 
 }  // namespace henge

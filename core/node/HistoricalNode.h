@@ -2,21 +2,19 @@
 
 #include "core/node/LoadQueue.h"
 #include "core/node/NodeSettings.h"
+#include "core/node/PollLog.h"
 #include "core/node/SegmentCache.h"
 #include "core/node/SegmentFinder.h"
 #include "core/node/ServedSegments.h"
+#include "core/node/query/QueryService.h"
+#include "core/node/storage/DeepStorage.h"
+#include "core/node/telemetry/Telemetry.h"
 
 namespace henge {
 
 struct NodeListeners {
     ServedSegments::Listener onSegmentChange;
     std::function<void()> onQueueChange = [] {};
-};
-
-struct NodeAnswer {
-    std::string json;
-    /// Listed by the query, and not served here.
-    std::vector<SegmentPiece> missing;
 };
 
 /// A Historical without its port: a segment cache, a load queue, and the engine. Any thread may call.
@@ -30,14 +28,13 @@ public:
     void loadAllAt(const Path& path);
     LoadQueue::Ticket drop(const SegmentId& id);
 
-    /// Blocks. `isCancelled` is asked from any thread.
-    Result<NodeAnswer> query(const Json& json, QueryDialect dialect, const std::function<bool()>& isCancelled);
-
     const NodeSettings& settings() const { return settings_; }
     const ReaderPool& readers() const { return readers_; }
     const ServedSegments& served() const { return served_; }
     SegmentCache& cache() { return cache_; }
     LoadQueue& queue() { return queue_; }
+    QueryService& queries() { return queries_; }
+    PollLog& polls() { return polls_; }
 
 private:
     using Progress = std::function<void(int64_t, int64_t)>;
@@ -49,7 +46,10 @@ private:
     ReaderPool readers_;
     SegmentCache cache_;
     ServedSegments served_;
-    ThreadPool pool_;
+    DeepStorage storage_;
+    Telemetry telemetry_;
+    QueryService queries_;
+    PollLog polls_;
     /// A bare file's id is known only late, so the queue cannot keep it apart from other orders for that id.
     std::mutex changeMutex_;
     LoadQueue queue_;

@@ -17,15 +17,14 @@ void readLocations(const std::string& text, NodeSettings& settings) {
     const auto maxBytes = parseByteSize(first.text("maxSize"));
     if (!maxBytes)
         fail(ErrorCode::kInvalidInput, "\"{}\" is not a size such as 500m, 20g or 2GiB.", first.text("maxSize"));
-    settings.cacheFolder = first.text("path");
-    settings.maxCacheBytes = *maxBytes;
+    settings.locations = {{first.text("path"), *maxBytes}};
     if (locations.asArray().size() > 1) logWarning("Only the first of {} is used.", kLocationsKey);
 }
 
 }  // namespace
 
 NodeSettings NodeSettings::fromProperties(const Properties& properties) {
-    NodeSettings settings;
+    NodeSettings settings{.properties = properties};
     const auto locations = properties.find(kLocationsKey);
     if (!locations) {
         fail(ErrorCode::kInvalidInput, R"({} is not set; give it as [{{"path": "cache", "maxSize": "20g"}}].)",

@@ -8,9 +8,16 @@
 
 namespace henge {
 
+struct CacheLocation {
+    Path folder;
+    int64_t maxBytes = 0;
+    /// The share of its file system that a load must leave free.
+    double freeSpacePercent = 0;
+};
+
 struct NodeSettings {
-    Path cacheFolder;
-    int64_t maxCacheBytes = 0;
+    /// At least one.
+    std::vector<CacheLocation> locations;
     bool isReadOnly = false;
     int64_t maxHotBytes = physicalMemoryBytes() / 8;
     size_t numQueryThreads = numUsableCores();
@@ -18,6 +25,17 @@ struct NodeSettings {
     /// The address to listen on.
     std::string bindHost = "127.0.0.1";
     uint16_t port = 8083;
+    /// The name by which peers call this node.
+    std::string host = "127.0.0.1";
+    std::string service = "druid/historical";
+    std::string tier = "_default_tier";
+    int32_t priority = 0;
+    /// What the Coordinator plans by, if that is not the cache's size.
+    std::optional<int64_t> maxServerBytes;
+    /// How long a dropped segment still answers queries that list it, so that Brokers can learn of the drop first.
+    Millis dropDelay = 0;
+    /// All settings as given. The node's parts read their own.
+    Properties properties;
 
     /// From Druid's runtime.properties. Throws kInvalidInput, naming the setting.
     static NodeSettings fromProperties(const Properties& properties);

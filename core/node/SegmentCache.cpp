@@ -3,7 +3,7 @@
 #include "core/base/JsonParser.h"
 #include "core/base/Log.h"
 #include "core/base/Units.h"
-#include "core/node/LocalStorage.h"
+#include "core/node/storage/LocalStorage.h"
 
 namespace henge {
 
@@ -51,16 +51,22 @@ std::vector<std::shared_ptr<CachedSegment>> SegmentCache::restore() {
     return segments;
 }
 
-SegmentCache::Staging::Staging(SegmentCache& cache, int64_t numBytes)
-    : cache_(cache), folder_(cache.stagingFolder()), numBytes_(numBytes) {
-    int64_t used = cache.numBytes_;
+SegmentCache::Staging::Staging(SegmentCache& cache, int64_t numBytes) : cache_(cache), folder_(cache.stagingFolder()) {
+    grow(numBytes);
+}
+
+void SegmentCache::Staging::grow(int64_t numBytes) {
+    if (numBytes <= numBytes_) return;
+    int64_t used = cache_.numBytes_;
     do {
-        const int64_t maxBytes = cache.maxBytes_;
-        if (numBytes > maxBytes - used) {
+        const int64_t maxBytes = cache_.maxBytes_;
+        if (numBytes - numBytes_ > maxBytes - used) {
             fail(ErrorCode::kOverBudget, "The segment cache is full: {} of its {} is free, and this segment needs {}.",
-                 formatBytes(std::max<int64_t>(maxBytes - used, 0)), formatBytes(maxBytes), formatBytes(numBytes));
+                 formatBytes(std::max<int64_t>(maxBytes - used + numBytes_, 0)), formatBytes(maxBytes),
+                 formatBytes(numBytes));
         }
-    } while (!cache.numBytes_.compare_exchange_weak(used, used + numBytes));
+    } while (!cache_.numBytes_.compare_exchange_weak(used, used + numBytes - numBytes_));
+    numBytes_ = numBytes;
 }
 
 std::shared_ptr<CachedSegment> SegmentCache::Staging::commit(const SegmentDescriptor& descriptor) {

@@ -25,13 +25,16 @@ public:
         Staging(SegmentCache& cache, int64_t numBytes);
         ~Staging() { cache_.numBytes_ -= numBytes_; }
 
+        /// Takes room for `numBytes` in all, if it has less. Throws kOverBudget.
+        void grow(int64_t numBytes);
+        int64_t numBytes() const { return numBytes_; }
         const Path& folder() const { return folder_.path(); }
         std::shared_ptr<CachedSegment> commit(const SegmentDescriptor& descriptor);
 
     private:
         SegmentCache& cache_;
         TemporaryFolder folder_;
-        int64_t numBytes_;
+        int64_t numBytes_ = 0;
     };
 
     void remove(CachedSegment& segment);

@@ -3,7 +3,7 @@
 #include "core/base/JsonParser.h"
 #include "core/base/Numbers.h"
 #include "core/base/Text.h"
-#include "core/node/LocalStorage.h"
+#include "core/node/storage/LocalStorage.h"
 #include "core/segment/SegmentReader.h"
 
 namespace henge {

@@ -6,7 +6,7 @@
 #include "core/monitor/SnapshotStore.h"
 #include "core/node/Endpoints.h"
 #include "core/node/HistoricalNode.h"
-#include "core/node/LocalStorage.h"
+#include "core/node/storage/LocalStorage.h"
 #include "core/segment/SegmentReader.h"
 
 namespace henge {
@@ -22,8 +22,8 @@ Path settingsFile(const Path& folder) { return folder / "embedded.properties"; }
 NodeSettings nodeSettings(const EmbeddedOptions& options) {
     Properties saved;
     if (std::filesystem::exists(settingsFile(options.folder))) saved.parse(readFile(settingsFile(options.folder)));
-    return {.cacheFolder = options.folder / "segment-cache",
-            .maxCacheBytes = options.maxCacheBytes.value_or(saved.bytesOr(kMaxSizeKey, kDefaultMaxCacheBytes)),
+    return {.locations = {{options.folder / "segment-cache",
+                           options.maxCacheBytes.value_or(saved.bytesOr(kMaxSizeKey, kDefaultMaxCacheBytes))}},
             .isReadOnly = options.isReadOnly,
             .port = options.port.value_or(0)};
 }
@@ -177,7 +177,7 @@ Result<> EmbeddedConnection::setMaxCacheBytes(int64_t maxBytes) {
 }
 
 Result<std::string> EmbeddedConnection::answer(const Json& query, const QueryTarget&, const std::stop_token& stop) {
-    auto result = state_->node->query(query, QueryDialect::kConsole, [&] { return stop.stop_requested(); });
+    auto result = state_->node->queries().query(query, QueryDialect::kConsole, [&] { return stop.stop_requested(); });
     if (!result) return tl::make_unexpected(result.error());
     if (!result->missing.empty()) {
         return failed(ErrorCode::kUnavailable, "The query lists a segment that is not loaded: {}.",

@@ -1,10 +1,10 @@
 #include <set>
 
 #include "core/base/Platform.h"
-#include "core/node/LocalStorage.h"
-#include "core/node/QueryRunner.h"
 #include "core/node/SegmentFinder.h"
 #include "core/node/ServedSegments.h"
+#include "core/node/query/QueryRunner.h"
+#include "core/node/storage/LocalStorage.h"
 #include "core/operations/EmbeddedConnection.h"
 
 namespace henge {

@@ -1,5 +1,6 @@
 #include "core/segment/Sequence.h"
 
+#include "core/base/WorkMeter.h"
 #include "core/segment/HotBudget.h"
 #include "core/segment/Packing.h"
 #include "core/segment/Roaring.h"
@@ -19,13 +20,20 @@ Sequence::~Sequence() { budget_.forget(this); }
 BlockCursor::BlockCursor(const Sequence& sequence)
     : sequence_(sequence), hot_(sequence.budget_.pin(&sequence, sequence.numBlocks())) {}
 
-BlockCursor::~BlockCursor() { sequence_.budget_.count(numHits_, numMisses_); }
+BlockCursor::~BlockCursor() {
+    sequence_.budget_.count(numHits_, numMisses_);
+    if (WorkMeter* meter = WorkMeter::current()) meter->addBlocks(hotBytes_, mappedBytes_);
+}
 
 const Block& BlockCursor::move(uint32_t index) {
     currentIndex_ = UINT32_MAX;
     current_ = hot_->find(index);
     ++(current_ ? numHits_ : numMisses_);
-    if (!current_) current_ = &decode(index);
+    if (current_) {
+        hotBytes_ += int64_t{current_->numRows} * current_->width;
+    } else {
+        current_ = &decode(index);
+    }
     currentIndex_ = index;
     return *current_;
 }
@@ -38,6 +46,7 @@ const Block& BlockCursor::decode(uint32_t index) {
     if (const uint32_t chunk = firstRow / stored.chunkSize(); chunk != scratch_->chunkIndex) {
         scratch_->chunkIndex = UINT32_MAX;
         stored.decode(chunk, scratch_->chunk.data());
+        mappedBytes_ += stored.numStoredBytes(chunk);
         scratch_->chunkIndex = chunk;
     }
     char* values = scratch_->chunk.data() + size_t{firstRow % stored.chunkSize()} * stored.width();

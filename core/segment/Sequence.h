@@ -56,6 +56,8 @@ private:
     uint32_t currentIndex_ = UINT32_MAX;
     int64_t numHits_ = 0;
     int64_t numMisses_ = 0;
+    int64_t hotBytes_ = 0;
+    int64_t mappedBytes_ = 0;
 };
 
 }  // namespace henge

@@ -19,6 +19,8 @@ public:
     /// Throws kCorrupt if it is absent.
     Bytes file(std::string_view name) const;
 
+    const std::map<std::string, Bytes, std::less<>>& files() const { return files_; }
+
     int64_t numMappedBytes() const;
     bool isDamaged() const;
 

@@ -25,6 +25,8 @@ public:
     /// A multiple of kBlockRows.
     uint32_t chunkSize() const { return chunkSize_; }
 
+    int64_t numStoredBytes(uint32_t chunk) const { return std::ssize(chunks_[chunk].value_or(Bytes())); }
+
     /// `out` has room for kMaxChunkBytes.
     void decode(uint32_t chunk, char* out) const;
 

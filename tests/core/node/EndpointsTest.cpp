@@ -37,7 +37,7 @@ protected:
 
     TemporaryFolder folder;
     SegmentDescriptor segment = writeTestSegment(citiesOn("2024-01-01"), folder.path() / "deep");
-    HistoricalNode node{{.cacheFolder = folder.path() / "cache", .maxCacheBytes = 1 << 30, .port = 0}};
+    HistoricalNode node{{.locations = {{folder.path() / "cache", 1 << 30}}, .port = 0}};
     std::unique_ptr<HttpServer> server = orThrow(serveNode(node));
     HttpClient client;
 };

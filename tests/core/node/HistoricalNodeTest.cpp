@@ -5,7 +5,7 @@
 
 #include "core/base/JsonParser.h"
 #include "core/node/HistoricalNode.h"
-#include "core/node/LocalStorage.h"
+#include "core/node/storage/LocalStorage.h"
 #include "tests/support/Segments.h"
 
 namespace henge {
@@ -21,7 +21,7 @@ protected:
 
     void restart(int64_t maxBytes = 1 << 30) {
         node.reset();
-        node.emplace(NodeSettings{.cacheFolder = cache, .maxCacheBytes = maxBytes});
+        node.emplace(NodeSettings{.locations = {{cache, maxBytes}}});
     }
 
     SegmentDescriptor stored(const std::string& day, std::string_view version = "v1", int numRows = 6) {
@@ -44,7 +44,7 @@ protected:
 
     int64_t numRows(std::string_view table = "cities") {
         const Json answer =
-            parseJson(node->query(totalsQuery(table), QueryDialect::kHistorical, [] { return false; })->json);
+            parseJson(node->queries().query(totalsQuery(table), QueryDialect::kHistorical, [] { return false; })->json);
         return answer.asArray().empty() ? 0 : answer.asArray()[0]["result"].integer("rows");
     }
 
@@ -150,9 +150,9 @@ TEST_F(HistoricalNodeTest, AFullCacheRefusesAndARetryWorksOnceThereIsRoom) {
 TEST_F(HistoricalNodeTest, ASecondNodeMayOnlyRead) {
     node->load({stored("2024-01-01")});
     settle();
-    EXPECT_THAT(errorOf([&] { const HistoricalNode second({.cacheFolder = cache}); }).message,
+    EXPECT_THAT(errorOf([&] { const HistoricalNode second({.locations = {{cache}}}); }).message,
                 HasSubstr("Another Henge"));
-    EXPECT_TRUE(HistoricalNode({.cacheFolder = cache, .isReadOnly = true}).served().newest("cities"));
+    EXPECT_TRUE(HistoricalNode({.locations = {{cache}}, .isReadOnly = true}).served().newest("cities"));
 }
 
 TEST_F(HistoricalNodeTest, TheLastOrderForEachSegmentWinsAcrossRestarts) {
@@ -200,8 +200,8 @@ TEST(NodeSettings, ReadsDruidsPropertiesAndListensOnLoopbackUnlessTold) {
                 HasSubstr("druid.segmentCache.locations"));
     properties.parse(R"(druid.segmentCache.locations=[{"path":"var/cache","maxSize":"2g"}])");
     const NodeSettings settings = NodeSettings::fromProperties(properties);
-    EXPECT_EQ(settings.cacheFolder, "var/cache");
-    EXPECT_EQ(settings.maxCacheBytes, 2'000'000'000);
+    EXPECT_EQ(settings.locations.at(0).folder, "var/cache");
+    EXPECT_EQ(settings.locations.at(0).maxBytes, 2'000'000'000);
     EXPECT_EQ(settings.bindHost, "127.0.0.1");
 }
 

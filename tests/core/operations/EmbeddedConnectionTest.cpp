@@ -1,7 +1,7 @@
 #include <gmock/gmock.h>
 
 #include "core/base/JsonParser.h"
-#include "core/node/LocalStorage.h"
+#include "core/node/storage/LocalStorage.h"
 #include "core/operations/EmbeddedConnection.h"
 #include "tests/support/Segments.h"
 

@@ -4,8 +4,8 @@
 #include <random>
 
 #include "core/base/JsonParser.h"
-#include "core/node/QueryRunner.h"
 #include "core/node/ServedSegments.h"
+#include "core/node/query/QueryRunner.h"
 #include "tests/support/Segments.h"
 
 namespace henge {

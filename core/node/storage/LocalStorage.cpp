@@ -1,4 +1,4 @@
-#include "core/node/LocalStorage.h"
+#include "core/node/storage/LocalStorage.h"
 
 #include <zip.h>
 

@@ -1,4 +1,4 @@
-#include "core/node/QueryRunner.h"
+#include "core/node/query/QueryRunner.h"
 
 #include <atomic>
 

@@ -1,0 +1,1 @@
+target_sources(core_node PRIVATE QueryEndpoint.cpp QueryRunner.cpp QueryService.cpp)

@@ -1,0 +1,31 @@
+#pragma once
+
+#include <functional>
+#include "core/base/Files.h"
+#include "core/base/Json.h"
+#include "core/base/Properties.h"
+
+namespace henge {
+
+/// Where a pull puts a segment. Both functions may throw to give up.
+struct PullTarget {
+    /// Empty, and on the cache's file system. The caller removes it after a failure.
+    Path folder;
+    /// Takes the size of the segment's files, before they are written.
+    std::function<void(int64_t)> reserve;
+    /// Takes the bytes done and in all. It also throws once the node is stopping.
+    std::function<void(int64_t, int64_t)> onProgress;
+};
+
+/// Fetches segments from where their `loadSpec` says. Any thread may call.
+class DeepStorage {
+public:
+    /// Throws kInvalidInput, naming the setting.
+    explicit DeepStorage(const Properties& properties);
+
+    /// Leaves the segment's files, and nothing else, in the target's folder. `statedBytes` is the descriptor's size.
+    /// Throws; kUnsupported names a type that Henge lacks.
+    void pull(const Json& loadSpec, int64_t statedBytes, const PullTarget& target);
+};
+
+}  // namespace henge
