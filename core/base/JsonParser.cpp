@@ -9,12 +9,18 @@
 
 #include "core/base/Numbers.h"
 #include "core/base/Result.h"
+#include "core/base/ValueWriter.h"
 
 namespace henge {
 
 namespace {
 
 using Visitor = std::function<void(const Json&)>;
+
+Json numberOf(std::string_view text) {
+    const auto whole = parseLong(text);
+    return whole ? Json(*whole) : Json(parseDouble(text).value_or(0));
+}
 
 // NOLINTBEGIN(readability-identifier-naming): RapidJSON names these methods.
 class TreeBuilder : public rapidjson::BaseReaderHandler<rapidjson::UTF8<>, TreeBuilder> {
@@ -24,11 +30,7 @@ public:
     bool Null() { return add({}); }
     bool Bool(bool value) { return add(value); }
     bool String(const char* text, size_t size, bool) { return add(std::string_view(text, size)); }
-    bool RawNumber(const char* digits, size_t size, bool) {
-        const std::string_view text(digits, size);
-        if (const auto whole = parseLong(text)) return add(*whole);
-        return add(parseDouble(text).value_or(0));
-    }
+    bool RawNumber(const char* digits, size_t size, bool) { return add(numberOf({digits, size})); }
     bool Key(const char* text, size_t size, bool) {
         open_.back().members.emplace_back(std::string(text, size), Json());
         return true;
@@ -75,18 +77,45 @@ private:
     std::vector<Container> open_;
     Json root_;
 };
+
+class Replayer : public rapidjson::BaseReaderHandler<rapidjson::UTF8<>, Replayer> {
+public:
+    explicit Replayer(ValueWriter& writer) : writer_(writer) {}
+
+    bool Null() { return call(&ValueWriter::null); }
+    bool Bool(bool value) { return call(&ValueWriter::boolean, value); }
+    bool String(const char* text, size_t size, bool) {
+        return call(&ValueWriter::string, std::string_view(text, size));
+    }
+    bool RawNumber(const char* digits, size_t size, bool) { return call(&ValueWriter::json, numberOf({digits, size})); }
+    bool Key(const char* text, size_t size, bool) { return call(&ValueWriter::key, std::string_view(text, size)); }
+    bool StartObject() { return ++depth_ <= kMaxJsonDepth && call(&ValueWriter::beginObject); }
+    bool StartArray() { return ++depth_ <= kMaxJsonDepth && call(&ValueWriter::beginArray); }
+    bool EndObject(size_t) { return depth_-- > 0 && call(&ValueWriter::endObject); }
+    bool EndArray(size_t) { return depth_-- > 0 && call(&ValueWriter::endArray); }
+
+private:
+    template <class Method, class... Arguments>
+    bool call(Method method, const Arguments&... arguments) {
+        (writer_.*method)(arguments...);
+        return true;
+    }
+
+    ValueWriter& writer_;
+    size_t depth_ = 0;
+};
 // NOLINTEND(readability-identifier-naming)
 
-template <unsigned kLeniency>
-Json parse(std::string_view text, const Visitor* visitElement = nullptr) {
+template <unsigned kLeniency, class Handler>
+void read(std::string_view text, Handler& handler) {
     using namespace rapidjson;
     MemoryStream bytes(text.data(), text.size());
     EncodedInputStream<UTF8<>, MemoryStream> stream(bytes);
-    TreeBuilder builder(visitElement);
+
     // RapidJSON's own conversion misreads some doubles, so numbers arrive as text.
     const ParseResult result =
-        Reader().Parse < kLeniency | kParseNumbersAsStringsFlag | kParseValidateEncodingFlag > (stream, builder);
-    if (!result.IsError()) return builder.take();
+        Reader().Parse < kLeniency | kParseNumbersAsStringsFlag | kParseValidateEncodingFlag > (stream, handler);
+    if (!result.IsError()) return;
 
     if (result.Code() == kParseErrorDocumentEmpty) fail(ErrorCode::kMalformedJson, "Expected JSON, but found nothing.");
     if (result.Code() == kParseErrorTermination) {
@@ -103,6 +132,13 @@ Json parse(std::string_view text, const Visitor* visitElement = nullptr) {
          std::ranges::count(before, '\n') + 1, column, cause);
 }
 
+template <unsigned kLeniency>
+Json parse(std::string_view text, const Visitor* visitElement = nullptr) {
+    TreeBuilder builder(visitElement);
+    read<kLeniency>(text, builder);
+    return builder.take();
+}
+
 }  // namespace
 
 Json parseJson(std::string_view text) { return parse<rapidjson::kParseNoFlags>(text); }
@@ -115,6 +151,11 @@ void forEachJsonElement(std::string_view text, const Visitor& visit) {
     if (!parse<rapidjson::kParseNoFlags>(text, &visit).isArray()) {
         fail(ErrorCode::kMalformedJson, "Expected a JSON list.");
     }
+}
+
+void replayJson(std::string_view text, ValueWriter& writer) {
+    Replayer replayer(writer);
+    read<rapidjson::kParseNoFlags>(text, replayer);
 }
 
 }  // namespace henge

@@ -2,6 +2,7 @@
 
 #include <fcntl.h>
 #include <fmt/core.h>
+#include <netdb.h>
 #include <poll.h>
 #include <pwd.h>
 #include <sched.h>
@@ -31,6 +32,12 @@ sigset_t stopSignals() {
     sigaddset(&signals, SIGINT);
     sigaddset(&signals, SIGTERM);
     return signals;
+}
+
+std::string hostName() {
+    std::array<char, 256> host{};
+    ::gethostname(host.data(), host.size() - 1);
+    return host.data();
 }
 
 }  // namespace
@@ -121,14 +128,23 @@ Path userDataFolder() {
 #endif
 }
 
+std::string canonicalHostName() {
+    std::string name = hostName();
+    const addrinfo hints{.ai_flags = AI_CANONNAME};
+    addrinfo* found = nullptr;
+    if (getaddrinfo(name.c_str(), nullptr, &hints, &found) != 0) return name;
+    if (found->ai_canonname) name = found->ai_canonname;
+    freeaddrinfo(found);
+    return name;
+}
+
 std::string userAndHost() {
     passwd record{};
     passwd* user = nullptr;
     std::array<char, 4096> buffer{};
     ::getpwuid_r(::geteuid(), &record, buffer.data(), buffer.size(), &user);
-    std::array<char, 256> host{};
-    ::gethostname(host.data(), host.size() - 1);
-    return fmt::format("{}@{}", user ? user->pw_name : std::to_string(::geteuid()), host.data());
+
+    return fmt::format("{}@{}", user ? user->pw_name : std::to_string(::geteuid()), hostName());
 }
 
 bool hasPeerLeft(int socket) {

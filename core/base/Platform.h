@@ -46,6 +46,9 @@ ProcessMemory memoryOfThisProcess();
 /// Where Henge keeps a user's data: $XDG_DATA_HOME/henge, or the system's usual place.
 Path userDataFolder();
 
+/// This machine's name, with its domain if the resolver knows one.
+std::string canonicalHostName();
+
 /// "user@host"
 std::string userAndHost();
 

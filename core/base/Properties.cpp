@@ -4,6 +4,7 @@
 
 #include "core/base/JsonParser.h"
 #include "core/base/Numbers.h"
+#include "core/base/Placeholders.h"
 #include "core/base/Result.h"
 #include "core/base/Text.h"
 
@@ -76,8 +77,10 @@ void Properties::parse(std::string_view text) {
 
 std::optional<std::string> Properties::find(std::string_view key) const {
     const auto found = values_.find(key);
-    if (found == values_.end() || trimmed(found->second).empty()) return std::nullopt;
-    return std::string(trimmed(found->second));
+    if (found == values_.end()) return std::nullopt;
+    const auto value = attempt([&] { return withPlaceholdersFilled(found->second); });
+    if (!value) fail(ErrorCode::kInvalidInput, "{} is wrong. {}", key, value.error().message);
+    return trimmed(*value).empty() ? std::nullopt : std::optional(std::string(trimmed(*value)));
 }
 
 int64_t Properties::integerOr(std::string_view key, int64_t fallback, int64_t low, int64_t high) const {

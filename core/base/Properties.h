@@ -18,7 +18,9 @@ public:
     void parse(std::string_view text);
     void set(std::string key, std::string value) { values_[std::move(key)] = std::move(value); }
 
-    /// Without surrounding spaces. An empty value counts as absent.
+    const std::map<std::string, std::string, std::less<>>& asWritten() const { return values_; }
+
+    /// With its placeholders filled in, and without surrounding spaces. An empty value counts as absent.
     std::optional<std::string> find(std::string_view key) const;
     int64_t integerOr(std::string_view key, int64_t fallback, int64_t low, int64_t high) const;
     int64_t bytesOr(std::string_view key, int64_t fallback) const;

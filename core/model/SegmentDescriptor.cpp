@@ -15,6 +15,11 @@ int32_t partitionField(const Json& json, std::string_view key) {
     return static_cast<int32_t>(std::max<int64_t>(value, 0));
 }
 
+std::shared_ptr<const std::string> kept(std::string text) {
+    text.shrink_to_fit();
+    return std::make_shared<const std::string>(std::move(text));
+}
+
 }  // namespace
 
 SegmentSummary SegmentSummary::fromJson(const Json& json) {
@@ -34,7 +39,17 @@ SegmentDescriptor SegmentDescriptor::fromJson(const Json& json) {
     descriptor.summary_ = SegmentSummary::fromJson(json);
     Json::Object members = json.asObject();
     std::erase_if(members, [](const auto& member) { return member.first == "action"; });
-    descriptor.jsonText_ = Json(std::move(members)).set("identifier", descriptor.id().str()).dump();
+    descriptor.jsonText_ = kept(Json(std::move(members)).set("identifier", descriptor.id().str()).dump());
+    return descriptor;
+}
+
+SegmentDescriptor SegmentDescriptor::fromText(std::string text) {
+    const Json json = parseJson(text);
+    SegmentDescriptor descriptor;
+    descriptor.summary_ = SegmentSummary::fromJson(json);
+    if (!text.starts_with('{') || json.has("action") || json["identifier"] != descriptor.id().str())
+        return fromJson(json);
+    descriptor.jsonText_ = kept(std::move(text));
     return descriptor;
 }
 
@@ -56,7 +71,7 @@ SegmentDescriptor SegmentDescriptor::ofLocalFiles(const SegmentSummary& summary,
     });
 }
 
-Json SegmentDescriptor::json() const { return parseJson(jsonText_); }
+Json SegmentDescriptor::json() const { return parseJson(jsonText()); }
 
 SegmentPiece SegmentPiece::fromJson(const Json& json) {
     return {parseInterval(json.text("itvl")), json.text("ver"), partitionField(json, "part")};

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <memory>
 #include <string>
 #include <vector>
 
@@ -25,18 +26,21 @@ class SegmentDescriptor {
 public:
     /// Throws kInvalidInput.
     static SegmentDescriptor fromJson(const Json& json);
+    /// Also throws kMalformedJson.
+    static SegmentDescriptor fromText(std::string text);
     static SegmentDescriptor ofLocalFiles(const SegmentSummary& summary, const std::string& path,
                                           const std::vector<std::string>& dimensions,
                                           const std::vector<std::string>& metrics);
 
     const SegmentSummary& summary() const { return summary_; }
     const SegmentId& id() const { return summary_.id; }
-    const std::string& jsonText() const { return jsonText_; }
+    const std::string& jsonText() const { return *jsonText_; }
     Json json() const;
 
 private:
     SegmentSummary summary_;
-    std::string jsonText_;
+    /// Shared, so that a copy is cheap.
+    std::shared_ptr<const std::string> jsonText_;
 };
 
 /// The part of one segment that a query reads: Druid's {itvl, ver, part}.

@@ -38,11 +38,14 @@ private:
 class CachedSegment {
 public:
     /// `pool` must outlive this.
-    CachedSegment(SegmentDescriptor descriptor, const Path& folder, ReaderPool& pool)
-        : descriptor_(std::move(descriptor)), pool_(pool), folder_(folder.string()) {}
+    CachedSegment(SegmentDescriptor descriptor, std::string folder, ReaderPool& pool, size_t location = 0)
+        : descriptor_(std::move(descriptor)), pool_(pool), location_(location), folder_(std::move(folder)) {}
     ~CachedSegment();
 
     const SegmentDescriptor& descriptor() const { return descriptor_; }
+
+    /// Which of its cache's locations it is in.
+    size_t location() const { return location_; }
 
     /// Any thread may call. Throws as SegmentReader does.
     std::shared_ptr<const SegmentReader> open();
@@ -58,6 +61,7 @@ public:
 private:
     const SegmentDescriptor descriptor_;
     ReaderPool& pool_;
+    const size_t location_;
     mutable std::mutex mutex_;
     /// Not a Path, which keeps each of its parts as well.
     std::string folder_;

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <atomic>
+#include "core/base/EventLoop.h"
 #include "core/node/LoadQueue.h"
 #include "core/node/NodeSettings.h"
 #include "core/node/PollLog.h"
@@ -20,13 +22,21 @@ struct NodeListeners {
 /// A Historical without its port: a segment cache, a load queue, and the engine. Any thread may call.
 class HistoricalNode {
 public:
-    /// Serves what the cache holds. Throws kIo, or kUnavailable if another process has the cache.
-    explicit HistoricalNode(const NodeSettings& settings, NodeListeners listeners = {});
+    /// Serves what the cache holds. Throws kIo, kInvalidInput for a setting, or kUnavailable if another process has
+    /// the cache.
+    explicit HistoricalNode(NodeSettings settings, NodeListeners listeners = {});
+    /// Ends the drops that are waiting out their delay.
+    ~HistoricalNode();
 
     LoadQueue::Ticket load(SegmentSource source);
     /// Queues a load for each segment that `findSegments` gives. If there is none, that fails in the queue.
     void loadAllAt(const Path& path);
+    /// Its ticket ends once the segment is unannounced. The files go after the drop delay, unless a load comes first.
     LoadQueue::Ticket drop(const SegmentId& id);
+
+    /// Whether a cluster knows of this node. Its membership sets that.
+    bool isAnnounced() const { return isAnnounced_; }
+    void setAnnounced(bool isAnnounced) { isAnnounced_ = isAnnounced; }
 
     const NodeSettings& settings() const { return settings_; }
     const ReaderPool& readers() const { return readers_; }
@@ -40,7 +50,12 @@ private:
     using Progress = std::function<void(int64_t, int64_t)>;
 
     void install(const SegmentSource& source, const Progress& progress);
+    bool serveIfCached(const SegmentDescriptor& descriptor);
     void publish(SegmentCache::Staging& staging, const SegmentDescriptor& descriptor);
+    /// Needs `changeMutex_`. False if the node does not hold the segment.
+    bool keepIfHeld(const SegmentId& id);
+    void retire(const SegmentId& id);
+    void endDrop(const SegmentId& id, uint64_t serial);
 
     const NodeSettings settings_;
     ReaderPool readers_;
@@ -50,8 +65,14 @@ private:
     Telemetry telemetry_;
     QueryService queries_;
     PollLog polls_;
-    /// A bare file's id is known only late, so the queue cannot keep it apart from other orders for that id.
+    std::atomic<bool> isAnnounced_ = false;
+
+    /// The queue keeps orders for one id apart, but not from a drop's end, nor from a bare file whose id is known late.
     std::mutex changeMutex_;
+    /// A drop that was cancelled and ordered again has a new serial, and so its whole delay.
+    std::map<SegmentId, uint64_t> pendingDrops_;
+    uint64_t numDrops_ = 0;
+    EventLoop dropTimer_;
     LoadQueue queue_;
 };
 

@@ -8,20 +8,25 @@ namespace henge {
 
 struct LoadQueue::Job {
     LoadOrder order;
+    /// The order before it for the same subject, until this one starts.
+    Ticket previous;
     Millis submittedAt = now();
     std::optional<double> progress;
     std::optional<Result<>> outcome;
 };
 
 LoadQueue::LoadQueue(size_t numThreads, std::function<void()> onChange) : onChange_(std::move(onChange)) {
-    threads_.reserve(numThreads);
-    for (size_t i = 0; i < numThreads; ++i) threads_.emplace_back([this] { serve(); });
+    threads_.reserve(numThreads + 1);
+    for (size_t i = 0; i < numThreads; ++i) threads_.emplace_back([this] { serve(waitingLoads_); });
+    threads_.emplace_back([this] { serve(waitingDrops_); });
 }
 
-LoadQueue::~LoadQueue() {
-    const std::scoped_lock lock(mutex_);
+void LoadQueue::stop() {
+    std::unique_lock lock(mutex_);
     isStopping_ = true;
     changed_.notify_all();
+    lock.unlock();
+    threads_.clear();
 }
 
 LoadQueue::Ticket LoadQueue::submit(LoadOrder order) {
@@ -29,26 +34,25 @@ LoadQueue::Ticket LoadQueue::submit(LoadOrder order) {
     Ticket& latest = latestBySubject_[order.subject];
     if (latest && latest->order.action == order.action) return latest;
     std::erase_if(failed_, [&](const Ticket& job) { return job->order.subject == order.subject; });
-    Ticket job = latest = waiting_.emplace_back(std::make_shared<Job>(Job{std::move(order)}));
+    std::list<Ticket>& waiting = order.action == SegmentAction::kLoad ? waitingLoads_ : waitingDrops_;
+    Ticket job = latest = waiting.emplace_back(std::make_shared<Job>(Job{std::move(order), latest}));
     changed_.notify_all();
     lock.unlock();
     onChange_();
     return job;
 }
 
-void LoadQueue::serve() {
-    const auto canStart = [&](const Ticket& job) {
-        return std::ranges::none_of(working_,
-                                    [&](const Ticket& other) { return other->order.subject == job->order.subject; });
-    };
+void LoadQueue::serve(std::list<Ticket>& waiting) {
+    const auto canStart = [](const Ticket& job) { return !job->previous || job->previous->outcome; };
     while (true) {
         std::unique_lock lock(mutex_);
-        auto next = waiting_.end();
-        changed_.wait(
-            lock, [&] { return isStopping_ || (next = std::ranges::find_if(waiting_, canStart)) != waiting_.end(); });
+        auto next = waiting.end();
+        changed_.wait(lock,
+                      [&] { return isStopping_ || (next = std::ranges::find_if(waiting, canStart)) != waiting.end(); });
         if (isStopping_) return;
         const Ticket job = *next;
-        working_.splice(working_.end(), waiting_, next);
+        job->previous.reset();
+        working_.splice(working_.end(), waiting, next);
         lock.unlock();
         run(job);
     }
@@ -92,17 +96,25 @@ bool LoadQueue::waitForAny(const std::vector<Ticket>& tickets, Millis timeout) c
     });
 }
 
+void LoadQueue::waitForAll(const std::vector<Ticket>& tickets, Millis timeout) const {
+    std::unique_lock lock(mutex_);
+    changed_.wait_for(lock, std::chrono::milliseconds(timeout), [&] {
+        return std::ranges::all_of(tickets, [](const Ticket& job) { return job->outcome.has_value(); });
+    });
+}
+
 void LoadQueue::waitUntilIdle() const {
     std::unique_lock lock(mutex_);
-    changed_.wait(lock, [&] { return waiting_.empty() && working_.empty(); });
+    changed_.wait(lock, [&] { return waitingLoads_.empty() && waitingDrops_.empty() && working_.empty(); });
 }
 
 std::vector<QueueEntry> LoadQueue::entries() const {
     using Stage = QueueEntry::Stage;
     const std::scoped_lock lock(mutex_);
     std::vector<QueueEntry> entries;
-    for (const auto& [jobs, stage] : {std::pair(&failed_, Stage::kFailed), std::pair(&working_, Stage::kWorking),
-                                      std::pair(&waiting_, Stage::kQueued)}) {
+    for (const auto& [jobs, stage] :
+         {std::pair(&failed_, Stage::kFailed), std::pair(&working_, Stage::kWorking),
+          std::pair(&waitingDrops_, Stage::kQueued), std::pair(&waitingLoads_, Stage::kQueued)}) {
         for (const Ticket& job : *jobs) {
             const LoadOrder& order = job->order;
             entries.push_back({.action = order.action,

@@ -24,7 +24,8 @@ struct LoadOrder {
     std::function<void(const std::function<void(int64_t, int64_t)>&)> work;
 };
 
-/// Runs loads and drops on threads of its own, and keeps the reasons for failures. Any thread may call.
+/// Runs loads and drops on threads of its own, and keeps the reasons for failures. Drops have a thread to themselves,
+/// so none waits for other segments' downloads. Any thread may call.
 class LoadQueue {
 public:
     struct Job;
@@ -32,8 +33,10 @@ public:
 
     /// `onChange` is called from any thread, with no lock held, whenever `entries` may have changed.
     LoadQueue(size_t numThreads, std::function<void()> onChange);
-    /// Abandons what is waiting, and interrupts what is under way.
-    ~LoadQueue();
+    ~LoadQueue() { stop(); }
+
+    /// Abandons what is waiting, and interrupts what is under way and waits for it.
+    void stop();
 
     /// An order that repeats an unfinished one joins it.
     Ticket submit(LoadOrder order);
@@ -42,6 +45,7 @@ public:
     std::optional<Result<>> outcome(const Ticket& ticket) const;
     /// False if none has finished in that time.
     bool waitForAny(const std::vector<Ticket>& tickets, Millis timeout) const;
+    void waitForAll(const std::vector<Ticket>& tickets, Millis timeout) const;
     void waitUntilIdle() const;
 
     /// Failures, then what is under way, then what waits. `server` is left empty.
@@ -52,13 +56,14 @@ public:
 private:
     static constexpr size_t kMaxFailuresKept = 1000;
 
-    void serve();
+    void serve(std::list<Ticket>& waiting);
     void run(const Ticket& job);
 
     const std::function<void()> onChange_;
     mutable std::mutex mutex_;
     mutable std::condition_variable changed_;
-    std::list<Ticket> waiting_;
+    std::list<Ticket> waitingLoads_;
+    std::list<Ticket> waitingDrops_;
     std::list<Ticket> working_;
     std::list<Ticket> failed_;
     std::unordered_map<std::string, Ticket> latestBySubject_;

@@ -1,7 +1,8 @@
 #pragma once
 
+#include <optional>
 #include <string>
-
+#include <vector>
 #include "core/base/Files.h"
 #include "core/base/Platform.h"
 #include "core/base/Properties.h"
@@ -15,9 +16,17 @@ struct CacheLocation {
     double freeSpacePercent = 0;
 };
 
+/// The order in which a load tries the locations.
+enum class LocationStrategy : uint8_t { kLeastBytesUsed, kRoundRobin, kRandom, kMostAvailableSize };
+
 struct NodeSettings {
     /// At least one.
     std::vector<CacheLocation> locations;
+    LocationStrategy locationStrategy = LocationStrategy::kLeastBytesUsed;
+    /// Holds the descriptors, if they are not in the first location's "info_dir".
+    std::optional<Path> infoFolder;
+    /// Whether a start serves what the cache lists without opening it first.
+    bool trustsCache = true;
     bool isReadOnly = false;
     int64_t maxHotBytes = physicalMemoryBytes() / 8;
     size_t numQueryThreads = numUsableCores();
@@ -32,12 +41,12 @@ struct NodeSettings {
     int32_t priority = 0;
     /// What the Coordinator plans by, if that is not the cache's size.
     std::optional<int64_t> maxServerBytes;
-    /// How long a dropped segment still answers queries that list it, so that Brokers can learn of the drop first.
+    /// How long a dropped segment still answers queries, so that Brokers can learn of the drop first.
     Millis dropDelay = 0;
     /// All settings as given. The node's parts read their own.
     Properties properties;
 
-    /// From Druid's runtime.properties. Throws kInvalidInput, naming the setting.
+    /// From Druid's runtime.properties. Throws kInvalidInput or kUnsupported, naming the setting.
     static NodeSettings fromProperties(const Properties& properties);
 };
 

@@ -1,8 +1,8 @@
 #include "core/node/SegmentCache.h"
 
-#include "core/base/JsonParser.h"
+#include "core/base/Folders.h"
 #include "core/base/Log.h"
-#include "core/base/Units.h"
+#include "core/base/ThreadPool.h"
 #include "core/node/storage/LocalStorage.h"
 
 namespace henge {
@@ -11,86 +11,154 @@ namespace {
 
 namespace fs = std::filesystem;
 
+constexpr std::string_view kStaging = ".staging";
+constexpr std::string_view kLock = ".lock";
+
 }  // namespace
 
-SegmentCache::SegmentCache(Path folder, int64_t maxBytes, bool isReadOnly, ReaderPool& pool)
-    : folder_(std::move(folder)), pool_(pool), maxBytes_(maxBytes) {
-    if (isReadOnly) return;
-    fs::create_directories(folder_ / "info_dir");
-    if (!lock_.emplace(File::create(folder_ / ".lock")).tryLock()) {
-        fail(ErrorCode::kUnavailable, "Another Henge is using the segment cache in {}.", folder_.string());
+SegmentCache::SegmentCache(const NodeSettings& settings, ReaderPool& pool)
+    : infoFolder_(settings.infoFolder.value_or(settings.locations.at(0).folder / "info_dir")),
+      trustsCache_(settings.trustsCache),
+      pool_(pool),
+      space_(settings.locations, settings.locationStrategy) {
+    for (const CacheLocation& location : settings.locations) folders_.push_back(location.folder);
+    if (settings.isReadOnly) return;
+    for (const Path& folder : folders_) {
+        fs::create_directories(folder);
+        claim(File::create(folder / kLock), folder);
     }
-    fs::remove_all(stagingFolder());
-    fs::create_directory(stagingFolder());
+    fs::create_directories(infoFolder_);
+    // Druid would take a lock file here for a descriptor.
+    claim(File::openToRead(infoFolder_), infoFolder_);
+    for (const Path& folder : folders_) {
+        fs::remove_all(folder / kStaging);
+        fs::create_directory(folder / kStaging);
+    }
 }
 
-Path SegmentCache::stagingFolder() const {
-    if (!lock_) fail(ErrorCode::kNotAllowed, "The segment cache is open only for reading.");
-    return folder_ / ".staging";
+void SegmentCache::claim(File lock, const Path& folder) {
+    if (!locks_.emplace_back(std::move(lock)).tryLock()) {
+        fail(ErrorCode::kUnavailable, "Another Henge is using the segment cache in {}.", folder.string());
+    }
 }
 
-Path SegmentCache::folderOf(const SegmentId& id) const { return folder_ / storageFolderOf(id); }
+void SegmentCache::requireWritable() const {
+    if (locks_.empty()) fail(ErrorCode::kNotAllowed, "The segment cache is open only for reading.");
+}
+
+std::vector<SegmentCache::Place> SegmentCache::placesOf(const SegmentId& id, const std::string& name) const {
+    const std::string nested = storageFolderOf(id);
+    std::vector<Place> places;
+    for (size_t location = 0; location < folders_.size(); ++location) {
+        for (const std::string* inside : {&nested, &name}) {
+            std::string folder = fmt::format("{}/{}", folders_[location].native(), *inside);
+            if (pathExists(folder)) places.push_back({location, std::move(folder)});
+        }
+    }
+    return places;
+}
+
+void SegmentCache::check(const SegmentDescriptor& segment, const Place& place, bool shouldOpen) const {
+    if (pathExists(place.folder + "/downloadStartMarker")) fail(ErrorCode::kCorrupt, "Its download never ended.");
+    if (shouldOpen && !segment.summary().isTombstone) SegmentReader(place.folder, place.folder, pool_.budget());
+}
+
+std::shared_ptr<CachedSegment> SegmentCache::enter(SegmentDescriptor descriptor, Place place, int64_t numBytesHeld) {
+    space_.add(place.location, descriptor.summary().numBytes - numBytesHeld);
+    return std::make_shared<CachedSegment>(std::move(descriptor), std::move(place.folder), pool_, place.location);
+}
 
 std::vector<std::shared_ptr<CachedSegment>> SegmentCache::restore() {
-    std::vector<std::shared_ptr<CachedSegment>> segments;
-    if (!fs::exists(folder_ / "info_dir")) return segments;
-    for (const fs::directory_entry& entry : fs::directory_iterator(folder_ / "info_dir")) {
-        const auto restored = attempt([&] {
-            SegmentDescriptor descriptor = SegmentDescriptor::fromJson(parseJson(readFile(entry.path())));
-            if (entry.path() != infoFileOf(descriptor.id()))
-                fail(ErrorCode::kCorrupt, "Its name is not its segment's id.");
-            const Path folder = folderOf(descriptor.id());
-            if (!fs::exists(folder) || fs::exists(folder / "downloadStartMarker")) {
-                fail(ErrorCode::kCorrupt, "Its segment was never loaded whole.");
-            }
-            numBytes_ += descriptor.summary().numBytes;
-            segments.push_back(std::make_shared<CachedSegment>(std::move(descriptor), folder, pool_));
-        });
-        if (!restored) logWarning("Skipping {}. {}", entry.path().string(), restored.error().message);
-    }
+    if (!fs::exists(infoFolder_)) return {};
+    const std::vector<std::string> names = namesIn(infoFolder_);
+    std::vector<std::shared_ptr<CachedSegment>> segments(names.size());
+    ThreadPool(numUsableCores()).forEach(names.size(), [&](size_t i) {
+        const auto restored = attempt([&] { segments[i] = restore(names[i]); });
+        if (!restored) logWarning("Skipping {}. {}", (infoFolder_ / names[i]).string(), restored.error().message);
+    });
+    std::erase(segments, nullptr);
     return segments;
 }
 
-SegmentCache::Staging::Staging(SegmentCache& cache, int64_t numBytes) : cache_(cache), folder_(cache.stagingFolder()) {
-    grow(numBytes);
+std::shared_ptr<CachedSegment> SegmentCache::restore(const std::string& name) {
+    const Path infoFile = infoFolder_ / name;
+    // What a kill leaves of a load or a drop is a descriptor that is empty, or has no folder.
+    const auto forget = [&] {
+        if (!locks_.empty()) fs::remove(infoFile);
+        return nullptr;
+    };
+    std::string text = readFile(infoFile);
+    if (text.empty()) return forget();
+    SegmentDescriptor descriptor = SegmentDescriptor::fromText(std::move(text));
+    if (name != descriptor.id().str()) fail(ErrorCode::kCorrupt, "Its name is not its segment's id.");
+    Result<> checked;
+    for (Place& place : placesOf(descriptor.id(), name)) {
+        checked = attempt([&] { check(descriptor, place, !trustsCache_); });
+        if (checked) return enter(std::move(descriptor), std::move(place));
+    }
+    orThrow(checked);
+    if (descriptor.summary().isTombstone) return enter(std::move(descriptor), {0, folders_[0] / name});
+    logWarning("The cache has no files for {}.", name);
+    return forget();
+}
+
+std::shared_ptr<CachedSegment> SegmentCache::adopt(const SegmentDescriptor& descriptor) {
+    requireWritable();
+    const std::string name = descriptor.id().str();
+    for (Place& place : placesOf(descriptor.id(), name)) {
+        if (attempt([&] { check(descriptor, place, true); })) {
+            writeFile(infoFolder_ / name, descriptor.jsonText());
+            return enter(descriptor, std::move(place));
+        }
+    }
+    return nullptr;
+}
+
+SegmentCache::Staging::Staging(SegmentCache& cache, int64_t numBytes) : cache_(cache) {
+    cache.requireWritable();
+    Error refusal;
+    for (const size_t location : cache.space_.candidates()) {
+        const auto taken = attempt([&] {
+            folder_ = std::make_unique<TemporaryFolder>(cache.folders_[location] / kStaging);
+            location_ = location;
+            grow(numBytes);
+        });
+        if (taken) return;
+        refusal = {taken.error().code, refusal.message + (refusal.message.empty() ? "" : " ") + taken.error().message};
+    }
+    throw Failure(refusal);
 }
 
 void SegmentCache::Staging::grow(int64_t numBytes) {
     if (numBytes <= numBytes_) return;
-    int64_t used = cache_.numBytes_;
-    do {
-        const int64_t maxBytes = cache_.maxBytes_;
-        if (numBytes - numBytes_ > maxBytes - used) {
-            fail(ErrorCode::kOverBudget, "The segment cache is full: {} of its {} is free, and this segment needs {}.",
-                 formatBytes(std::max<int64_t>(maxBytes - used + numBytes_, 0)), formatBytes(maxBytes),
-                 formatBytes(numBytes));
-        }
-    } while (!cache_.numBytes_.compare_exchange_weak(used, used + numBytes - numBytes_));
+    cache_.space_.reserve(location_, numBytes, numBytes_);
     numBytes_ = numBytes;
 }
 
 std::shared_ptr<CachedSegment> SegmentCache::Staging::commit(const SegmentDescriptor& descriptor) {
-    const Path target = cache_.folderOf(descriptor.id());
-    fs::remove_all(target);
-    // The descriptor goes first: a start skips one that has no folder, but would never find a folder without one.
-    writeFile(cache_.infoFileOf(descriptor.id()), descriptor.jsonText());
-    {
-        const std::scoped_lock lock(cache_.layoutMutex_);
-        fs::create_directories(target.parent_path());
-        fs::rename(folder(), target);
+    const std::string name = descriptor.id().str();
+    for (const Place& remains : cache_.placesOf(descriptor.id(), name)) {
+        const TemporaryFolder trash(cache_.folders_[remains.location] / kStaging);
+        fs::rename(remains.folder, trash.path() / "remains");
     }
-    numBytes_ -= descriptor.summary().numBytes;
-    return std::make_shared<CachedSegment>(descriptor, target, cache_.pool_);
+    // The descriptor goes first: a start removes one that has no folder, but would never find a folder without one.
+    writeFile(cache_.infoFolder_ / name, descriptor.jsonText());
+    const Path target = cache_.folders_[location_] / storageFolderOf(descriptor.id());
+    fs::create_directories(target.parent_path());
+    fs::rename(folder(), target);
+    return cache_.enter(descriptor, {location_, target}, std::exchange(numBytes_, 0));
 }
 
 void SegmentCache::remove(CachedSegment& segment) {
+    requireWritable();
     const SegmentId& id = segment.descriptor().id();
-    segment.discard(stagingFolder());
-    numBytes_ -= segment.descriptor().summary().numBytes;
+    const Path& location = folders_[segment.location()];
+    segment.discard(location / kStaging);
+    space_.add(segment.location(), -segment.descriptor().summary().numBytes);
     std::error_code leftBehind;
-    fs::remove(infoFileOf(id), leftBehind);
-    const std::scoped_lock lock(layoutMutex_);
-    Path parent = folderOf(id);
+    fs::remove(infoFolder_ / id.str(), leftBehind);
+
+    Path parent = location / storageFolderOf(id);
     for (int level = 0; level < 3 && !leftBehind; ++level) fs::remove(parent = parent.parent_path(), leftBehind);
 }
 

@@ -4,6 +4,7 @@
 #include <deque>
 #include <functional>
 #include <map>
+#include <stop_token>
 
 #include "core/model/Timeline.h"
 #include "core/node/CachedSegment.h"
@@ -44,13 +45,18 @@ public:
     explicit ServedSegments(const std::vector<std::shared_ptr<CachedSegment>>& segments, Listener listener = {});
 
     void add(const std::shared_ptr<CachedSegment>& segment);
-    void remove(const CachedSegment& segment);
+    /// An unannounced segment is in no list, but still answers queries. Both give the segment, or null.
+    std::shared_ptr<CachedSegment> setAnnounced(const SegmentId& id, bool isAnnounced);
+    std::shared_ptr<CachedSegment> remove(const SegmentId& id);
 
+    /// Null unless it is announced.
     std::shared_ptr<CachedSegment> find(const SegmentId& id) const;
     /// All as loads, with the counter that they are true for.
     ChangesSince listAll() const;
     /// Waits for a change if there is none. No changes then means that the time ran out.
-    ChangesSince changesSince(ChangeCounter since, Millis timeout) const;
+    ChangesSince changesSince(ChangeCounter since, Millis timeout, const std::stop_token& stop = {}) const;
+    /// Those that are waiting out the delay of their drop.
+    std::vector<SegmentSummary> unannounced() const;
 
     ResolvedSegments resolve(const QueryScope& scope, IncompleteVersions incomplete) const;
     /// The segment that answers for a datasource's latest time; null if there is none.
@@ -59,20 +65,31 @@ public:
 private:
     static constexpr size_t kMaxChangesKept = 1000;
 
+    /// A Broker names a segment by its version and partition and a part of its interval, so this order finds it.
+    using Key = std::tuple<std::string_view, int32_t, Interval>;
+    struct Entry {
+        std::shared_ptr<CachedSegment> segment;
+        bool isAnnounced = true;
+    };
     struct Index;
     struct DataSource {
-        std::map<SegmentId, std::shared_ptr<CachedSegment>> segments;
-        /// Made on demand, and discarded by any change.
-        mutable std::shared_ptr<const Index> index;
+        std::map<Key, Entry> segments;
+        /// For queries by interval. Made on demand, and discarded by any change.
+        std::shared_ptr<Index> index;
     };
 
+    static Key keyOf(const SegmentId& id) { return {id.version.str(), id.partition, id.interval}; }
+    static std::shared_ptr<CachedSegment> holderOf(const DataSource& dataSource, const SegmentPiece& piece);
+    void insert(const std::shared_ptr<CachedSegment>& segment);
+    Entry* entryOf(const SegmentId& id) const;
     std::shared_ptr<const Index> indexOf(std::string_view dataSource) const;
+    ResolvedSegments resolve(std::string_view dataSource, const std::vector<SegmentPiece>& pieces) const;
     void record(SegmentAction action, const SegmentDescriptor& segment);
 
     const Listener listener_;
     mutable std::mutex mutex_;
-    mutable std::condition_variable changed_;
-    std::map<std::string, DataSource, std::less<>> dataSources_;
+    mutable std::condition_variable_any changed_;
+    mutable std::map<std::string_view, DataSource> dataSources_;
     int64_t counter_ = 0;
     /// The latest changes, and the hashes from before the first to after the last.
     std::deque<SegmentChange> changes_;

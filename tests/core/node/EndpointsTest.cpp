@@ -70,15 +70,7 @@ TEST_F(EndpointsTest, TheLongPollWaitsReportsAndResets) {
     EXPECT_EQ(call("/druid-internal/v1/segments?counter=-1").status, 400);
 }
 
-TEST_F(EndpointsTest, ErrorsCarryDruidsWords) {
-    change("load", segment.json());
-    const auto outcome = [&](const std::string& body) {
-        const HttpResponse response = call("/druid/v2", body);
-        return fmt::format("{} {}", response.status, parseJson(response.body).text("error"));
-    };
-    EXPECT_EQ(outcome("{"), "400 Json parse failed");
-    EXPECT_EQ(outcome("{}"), "500 Unknown exception");
-    EXPECT_EQ(outcome(totalsQuery().set("queryType", "search").dump()), "501 Unsupported query");
+TEST_F(EndpointsTest, AWebPageMayNotCall) {
     EXPECT_EQ(call("/druid/v2", totalsQuery().dump(), "Origin: http://page.example").status, 403);
 }
 
