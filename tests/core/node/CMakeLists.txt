@@ -1,4 +1,5 @@
-add_core_tests(node SOURCES EndpointsTest.cpp HistoricalNodeTest.cpp LINK core_node test_segments)
+add_core_tests(node SOURCES EndpointsTest.cpp HistoricalNodeTest.cpp NodeSettingsTest.cpp PageCacheTest.cpp
+    SegmentCacheTest.cpp LINK core_node test_segments)
 add_subdirectory(query)
 add_subdirectory(storage)
 add_subdirectory(telemetry)

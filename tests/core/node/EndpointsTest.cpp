@@ -3,6 +3,7 @@
 #include <future>
 
 #include "core/base/JsonParser.h"
+#include "core/base/SmileParser.h"
 #include "core/net/HttpClient.h"
 #include "core/node/Endpoints.h"
 #include "core/node/HistoricalNode.h"
@@ -35,9 +36,19 @@ protected:
                                 counter.integer("hash"), timeout));
     }
 
+    static Properties properties() {
+        Properties given;
+        given.parse(R"(druid.service=druid/historical
+druid.s3.secretKey=hush
+druid.emitter.http.recipientBaseUrl=http://name:hush@127.0.0.1/
+druid.server.hiddenProperties=["site"]
+druid.site=hush)");
+        return given;
+    }
+
     TemporaryFolder folder;
     SegmentDescriptor segment = writeTestSegment(citiesOn("2024-01-01"), folder.path() / "deep");
-    HistoricalNode node{{.locations = {{folder.path() / "cache", 1 << 30}}, .port = 0}};
+    HistoricalNode node{{.locations = {{folder.path() / "cache", 1 << 30}}, .port = 0, .properties = properties()}};
     std::unique_ptr<HttpServer> server = orThrow(serveNode(node));
     HttpClient client;
 };
@@ -68,6 +79,40 @@ TEST_F(EndpointsTest, TheLongPollWaitsReportsAndResets) {
     EXPECT_EQ(delta.list("requests").at(0).text("identifier"), segment.id().str());
     EXPECT_TRUE(parseJson(poll(counter.set("hash", 1), 30'000).body).flagOr("resetCounter", false));
     EXPECT_EQ(call("/druid-internal/v1/segments?counter=-1").status, 400);
+}
+
+TEST_F(EndpointsTest, TheLongPollInSmileHoldsTheSameAndIsNotedAsDruids) {
+    change("load", segment.json());
+    const std::string path = "/druid-internal/v1/segments?counter=-1&timeout=1000";
+    const Json asJson = parseJson(call(path).body);
+    EXPECT_THAT(node.polls().peers(), testing::IsEmpty());
+    EXPECT_EQ(parseSmile(call(path, "", "Accept: application/x-jackson-smile").body), asJson);
+    EXPECT_EQ(node.polls().peers().at("127.0.0.1").numOpen, 0);
+}
+
+TEST_F(EndpointsTest, ALoadThatFailsBetweenTwoRequestsIsReportedAndNotRepeated) {
+    std::promise<void> release;
+    const auto wait = [released = release.get_future().share()](const auto&) { released.wait(); };
+    for (const char* subject : {"a", "b"}) node.queue().submit({.subject = subject, .work = wait});
+    const std::string batch = Json(Json::Array{segment.json().set("action", "load")}).dump();
+    EXPECT_EQ(call("/druid-internal/v1/segments/changeRequests?timeout=1", batch).status, 204);
+    std::filesystem::rename(folder.path() / "deep", folder.path() / "away");
+    release.set_value();
+    node.queue().waitUntilIdle();
+    std::filesystem::rename(folder.path() / "away", folder.path() / "deep");
+    EXPECT_EQ(change("load", segment.json()).text("state"), "FAILED");
+    EXPECT_EQ(change("load", segment.json()).text("state"), "SUCCESS");
+}
+
+TEST_F(EndpointsTest, StatusCallsAnswerInDruidsShapesAndShowNoSecret) {
+    EXPECT_EQ(call("/druid-internal/v1/segments/loadCapabilities").body,
+              R"({"numLoadingThreads":2,"numTurboLoadingThreads":2})");
+    EXPECT_GT(parseJson(call("/status").body)["memory"].integer("usedMemory"), 0);
+    EXPECT_THAT(call("/status/properties").body,
+                testing::AllOf(testing::HasSubstr("druid/historical"), testing::Not(testing::HasSubstr("hush"))));
+    EXPECT_EQ(call("/status/selfDiscovered").status, 503);
+    node.setAnnounced(true);
+    EXPECT_EQ(call("/status/selfDiscovered/status").body, R"({"selfDiscovered":true})");
 }
 
 TEST_F(EndpointsTest, AWebPageMayNotCall) {

@@ -2,11 +2,9 @@
 
 #include <random>
 #include <set>
+#include <thread>
 
-#include "core/base/JsonParser.h"
-#include "core/node/HistoricalNode.h"
-#include "core/node/storage/LocalStorage.h"
-#include "tests/support/Segments.h"
+#include "tests/core/node/NodeFixture.h"
 
 namespace henge {
 
@@ -15,51 +13,7 @@ namespace {
 namespace fs = std::filesystem;
 using testing::HasSubstr;
 
-class HistoricalNodeTest : public testing::Test {
-protected:
-    HistoricalNodeTest() { restart(); }
-
-    void restart(int64_t maxBytes = 1 << 30) {
-        node.reset();
-        node.emplace(NodeSettings{.locations = {{cache, maxBytes}}});
-    }
-
-    SegmentDescriptor stored(const std::string& day, std::string_view version = "v1", int numRows = 6) {
-        return writeTestSegment(citiesOn(day, numRows), deep / day / version, "cities", version);
-    }
-
-    Path zipped(const std::string& name) {
-        writeTestSegment(citiesOn("2024-01-01", 5000), deep / "files");
-        fs::create_directories((deep / name).parent_path());
-        zipFolder(deep / "files", deep / name);
-        return deep / name;
-    }
-
-    /// The reason, if the last order failed.
-    std::string settle() {
-        node->queue().waitUntilIdle();
-        const std::vector<QueueEntry> entries = node->queue().entries();
-        return entries.empty() ? "" : entries.back().failure;
-    }
-
-    int64_t numRows(std::string_view table = "cities") {
-        const Json answer =
-            parseJson(node->queries().query(totalsQuery(table), QueryDialect::kHistorical, [] { return false; })->json);
-        return answer.asArray().empty() ? 0 : answer.asArray()[0]["result"].integer("rows");
-    }
-
-    void expectEmptyCache() {
-        std::set<std::string> names;
-        for (const auto& entry : fs::recursive_directory_iterator(cache)) names.insert(entry.path().filename());
-        EXPECT_THAT(names, testing::ElementsAre(".lock", ".staging", "info_dir"));
-        EXPECT_EQ(node->cache().numBytes(), 0);
-    }
-
-    TemporaryFolder folder;
-    Path cache = folder.path() / "cache";
-    Path deep = folder.path() / "deep störage";
-    std::optional<HistoricalNode> node;
-};
+using HistoricalNodeTest = NodeFixture;
 
 TEST_F(HistoricalNodeTest, LoadsIntoDruidsLayoutServesAfterARestartAndDrops) {
     const SegmentDescriptor segment = stored("2024-01-01");
@@ -94,6 +48,68 @@ TEST_F(HistoricalNodeTest, AQueryThatHasStartedOutlivesADrop) {
         EXPECT_EQ(pinned.slices.at(0).open()->time().numRows(), 6U);
     }
     expectEmptyCache();
+}
+
+TEST_F(HistoricalNodeTest, ADropIsUnannouncedAtOnceAndAnswersUntilItsDelayEnds) {
+    restartWith({.locations = {{cache, 1 << 30}}, .dropDelay = kHour});
+    const SegmentDescriptor segment = stored("2024-01-01");
+    node->load({segment});
+    node->drop(segment.id());
+    EXPECT_EQ(settle(), "");
+    EXPECT_THAT(node->served().listAll().changes, testing::IsEmpty());
+    EXPECT_EQ(numRows(), 6);
+
+    restartWith({.locations = {{cache, 1 << 30}}, .dropDelay = 20});
+    expectEmptyCache();
+    node->load({segment});
+    node->drop(segment.id());
+    settle();
+    for (const Stopwatch clock; node->cache().numBytes() > 0 && clock.elapsedMillis() < 20'000;)
+        std::this_thread::yield();
+    EXPECT_EQ(node->cache().numBytes(), 0);
+    EXPECT_EQ(numRows(), 0);
+}
+
+TEST_F(HistoricalNodeTest, ALoadWithinTheDelayCancelsTheDropWithoutADownload) {
+    restartWith({.locations = {{cache, 1 << 30}}, .dropDelay = kHour});
+    const SegmentDescriptor segment = stored("2024-01-01");
+    node->load({segment});
+    node->drop(segment.id());
+    settle();
+    fs::remove_all(deep);
+    node->load({segment});
+    EXPECT_EQ(settle(), "");
+    EXPECT_EQ(node->served().listAll().latest->counter, 3);
+    restart();
+    EXPECT_EQ(numRows(), 6);
+}
+
+TEST_F(HistoricalNodeTest, ADropDoesNotWaitForOtherSegmentsLoads) {
+    const SegmentDescriptor segment = stored("2024-01-01");
+    node->load({segment});
+    settle();
+    const auto stall = [](const auto& progress) {
+        for (;; std::this_thread::sleep_for(std::chrono::milliseconds(1))) progress(0, 1);
+    };
+    for (const char* subject : {"a", "b", "c"}) node->queue().submit({.subject = subject, .work = stall});
+    EXPECT_TRUE(node->queue().waitForAny({node->drop(segment.id())}, 20 * kSecond));
+}
+
+TEST_F(HistoricalNodeTest, AListedPieceIsFoundInTheSegmentThatContainsItEvenIfHidden) {
+    for (const char* day : {"2024-01-01", "2024-01-02"}) node->load({stored(day, "v1")});
+    node->load({stored("2024-01-01", "v2")});
+    settle();
+    const auto isServed = [&](const char* interval, const char* version, int partition = 0) {
+        const Json::Array pieces{SegmentPiece{parseInterval(interval), version, partition}.toJson()};
+        const QueryScope scope(
+            totalsQuery().set("intervals", Json::Object{{"type", "segments"}, {"segments", pieces}}));
+        return node->served().resolve(scope, IncompleteVersions::kHidden).missing.empty();
+    };
+    EXPECT_TRUE(isServed("2024-01-01T03/2024-01-01T04", "v1"));
+    EXPECT_TRUE(isServed("2024-01-02/2024-01-03", "v1"));
+    EXPECT_FALSE(isServed("2024-01-02/2024-01-03", "v2"));
+    EXPECT_FALSE(isServed("2024-01-01/2024-01-03", "v1"));
+    EXPECT_FALSE(isServed("2024-01-01/2024-01-02", "v1", 1));
 }
 
 TEST_F(HistoricalNodeTest, BareFilesTakeTheirIdFromThePath) {
@@ -192,17 +208,6 @@ TEST_F(HistoricalNodeTest, ThePoolClosesTheSegmentThatWasUsedLeastRecently) {
     second.open();
     EXPECT_TRUE(opened.expired());
     EXPECT_EQ(first.open()->time().numRows(), 6U);
-}
-
-TEST(NodeSettings, ReadsDruidsPropertiesAndListensOnLoopbackUnlessTold) {
-    Properties properties;
-    EXPECT_THAT(errorOf([&] { NodeSettings::fromProperties(properties); }).message,
-                HasSubstr("druid.segmentCache.locations"));
-    properties.parse(R"(druid.segmentCache.locations=[{"path":"var/cache","maxSize":"2g"}])");
-    const NodeSettings settings = NodeSettings::fromProperties(properties);
-    EXPECT_EQ(settings.locations.at(0).folder, "var/cache");
-    EXPECT_EQ(settings.locations.at(0).maxBytes, 2'000'000'000);
-    EXPECT_EQ(settings.bindHost, "127.0.0.1");
 }
 
 }  // namespace
