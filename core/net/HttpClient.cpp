@@ -17,8 +17,9 @@ namespace henge {
 
 namespace {
 
-constexpr long kConnectMillis = 3000;
 constexpr long kMaxIdleConnections = 1024;
+constexpr long kStreamBufferBytes = 256 << 10;
+constexpr std::string_view kUntrusted = "its certificate is not trusted";
 
 /// One call, and libcurl's handle for it.
 class Transfer {
@@ -27,22 +28,26 @@ public:
         : request_(std::move(request)), done_(std::move(done)), stop_(stop), onStop_(stop, std::move(wake)) {
         set(CURLOPT_URL, request_.url.c_str());
         set(CURLOPT_PROTOCOLS_STR, "http,https");
-        set(CURLOPT_PROXY, "");
+
         set(CURLOPT_NOSIGNAL, 1L);
         set(CURLOPT_QUICK_EXIT, 1L);  // Otherwise giving up on a slow name lookup blocks every other call.
         set(CURLOPT_TCP_KEEPALIVE, 1L);
-        set(CURLOPT_CONNECTTIMEOUT_MS, kConnectMillis);
+        set(CURLOPT_CONNECTTIMEOUT_MS, static_cast<long>(request_.connectTimeout));
         set(CURLOPT_TIMEOUT_MS, static_cast<long>(request_.timeout));
         set(CURLOPT_LOW_SPEED_LIMIT, 1L);
         set(CURLOPT_LOW_SPEED_TIME, static_cast<long>(request_.maxSilence / kSecond));
         set(CURLOPT_WRITEFUNCTION, &Transfer::receive);
         set(CURLOPT_WRITEDATA, this);
         if (request_.acceptsGzip) set(CURLOPT_ACCEPT_ENCODING, "gzip");
-        if (request_.method == "GET") {
+        if (request_.onBodyPiece) set(CURLOPT_BUFFERSIZE, kStreamBufferBytes);
+        if (!request_.trustedCertificatesFile.empty()) set(CURLOPT_CAINFO, request_.trustedCertificatesFile.c_str());
+        useProxy(request_.proxy);
+        if (request_.signature) sign(*request_.signature);
+        if (request_.method != "GET") {
+            set(CURLOPT_CUSTOMREQUEST, request_.method.c_str());
+        } else if (request_.followsRedirects && !request_.signature) {
             set(CURLOPT_FOLLOWLOCATION, 1L);
             set(CURLOPT_MAXREDIRS, 3L);
-        } else {
-            set(CURLOPT_CUSTOMREQUEST, request_.method.c_str());
         }
         if (!request_.body.empty() || request_.method == "POST") {
             set(CURLOPT_POSTFIELDS, request_.body.data());
@@ -62,16 +67,39 @@ public:
 
     void finish(CURLcode code) {
         if (code != CURLE_OK) return done_(tl::make_unexpected(failure_ ? *failure_ : describe(code)));
-        curl_header* date = nullptr;
-        const bool hasDate = curl_easy_header(handle_, "Date", 0, CURLH_HEADER, -1, &date) == CURLHE_OK;
-        done_(HttpResponse{static_cast<int>(info(CURLINFO_RESPONSE_CODE)), std::move(body_),
-                           hasDate ? std::max<Millis>(curl_getdate(date->value, nullptr), 0) * kSecond : 0});
+        HttpResponse response = head();
+        response.body = std::move(body_);
+        done_(std::move(response));
     }
 
 private:
     template <class T>
     void set(CURLoption option, T value) {
         curl_easy_setopt(handle_, option, value);
+    }
+
+    void useProxy(const HttpProxy& proxy) {
+        set(CURLOPT_PROXY, proxy.address.c_str());
+        set(CURLOPT_NOPROXY, "");
+        if (proxy.user.empty()) return;
+        set(CURLOPT_PROXYUSERNAME, proxy.user.c_str());
+        set(CURLOPT_PROXYPASSWORD, proxy.password.c_str());
+    }
+
+    void sign(const AwsSignature& signature) {
+        set(CURLOPT_AWS_SIGV4, fmt::format("aws:amz:{}:{}", signature.region, signature.service).c_str());
+        set(CURLOPT_USERNAME, signature.accessKey.c_str());
+        set(CURLOPT_PASSWORD, signature.secretKey.c_str());
+        set(CURLOPT_PATH_AS_IS, 1L);  // In a key, ".." is a name like any other.
+    }
+
+    HttpResponse head() const {
+        HttpResponse response{.status = static_cast<int>(info(CURLINFO_RESPONSE_CODE))};
+        for (curl_header* each = nullptr; (each = curl_easy_nextheader(handle_, CURLH_HEADER, -1, each)) != nullptr;) {
+            const auto& [name, value] = response.headers.emplace_back(asciiLower(each->name), each->value);
+            if (name == "date") response.date = std::max<Millis>(curl_getdate(value.c_str(), nullptr), 0) * kSecond;
+        }
+        return response;
     }
 
     long info(CURLINFO what) const {
@@ -89,7 +117,11 @@ private:
     }
 
     void take(std::string_view piece) {
-        if (request_.onBodyPiece && info(CURLINFO_RESPONSE_CODE) == 200) return request_.onBodyPiece(piece);
+        if (const long status = info(CURLINFO_RESPONSE_CODE);
+            request_.onBodyPiece && (status == 200 || status == 206)) {
+            if (const auto onBodyStart = std::exchange(request_.onBodyStart, nullptr)) onBodyStart(head());
+            return request_.onBodyPiece(piece);
+        }
         if (body_.size() + piece.size() > request_.maxBodyBytes) {
             fail(ErrorCode::kOverBudget, "The answer of {} is larger than {} MiB.", authorityOf(request_.url),
                  request_.maxBodyBytes >> 20);
@@ -99,16 +131,22 @@ private:
 
     Error describe(CURLcode code) const {
         const std::string_view peer = authorityOf(request_.url);
+        const std::string route = request_.proxy.address.empty() ? "" : " through the proxy " + request_.proxy.address;
         const auto unreachable = [&](std::string_view cause) {
-            return Error{ErrorCode::kUnavailable, fmt::format("{} cannot be reached from here: {}.", peer, cause)};
+            return Error{ErrorCode::kUnavailable,
+                         fmt::format("{} cannot be reached from here{}: {}.", peer, route, cause)};
         };
         const bool wasSent = info(CURLINFO_REQUEST_SIZE) > 0;
         switch (code) {
             case CURLE_ABORTED_BY_CALLBACK: return {ErrorCode::kCancelled, "The request was cancelled."};
             case CURLE_COULDNT_RESOLVE_HOST: return unreachable("its name does not resolve");
+            case CURLE_COULDNT_RESOLVE_PROXY: return unreachable("the proxy's name does not resolve");
             case CURLE_COULDNT_CONNECT:
                 return unreachable(asciiLower(std::strerror(static_cast<int>(info(CURLINFO_OS_ERRNO)))));
-            case CURLE_PEER_FAILED_VERIFICATION: return unreachable("its certificate is not trusted");
+            case CURLE_PEER_FAILED_VERIFICATION: return unreachable(kUntrusted);
+            case CURLE_SSL_CACERT_BADFILE:
+                return {ErrorCode::kInvalidInput,
+                        fmt::format("The certificates to trust for {} cannot be read.", peer)};
             case CURLE_OPERATION_TIMEDOUT:
                 if (!wasSent) return unreachable("connecting timed out");
                 return {ErrorCode::kTimeout, fmt::format("{} did not answer in time.", peer)};
@@ -138,6 +176,13 @@ private:
 };
 
 }  // namespace
+
+std::string_view HttpResponse::header(std::string_view lowerCaseName) const {
+    for (const auto& [name, value] : headers) {
+        if (name == lowerCaseName) return value;
+    }
+    return {};
+}
 
 struct HttpClient::State {
     State() {
@@ -224,9 +269,12 @@ std::string urlEncoded(std::string_view text) {
     return encoded.get();
 }
 
+bool isCertificateError(const Error& error) { return error.message.ends_with(fmt::format("{}.", kUntrusted)); }
+
 std::string_view authorityOf(std::string_view url) {
     if (const size_t scheme = url.find("://"); scheme != std::string_view::npos) url.remove_prefix(scheme + 3);
-    return url.substr(0, url.find('/'));
+    url = url.substr(0, url.find_first_of("/?#"));
+    return url.substr(url.rfind('@') + 1);
 }
 
 }  // namespace henge

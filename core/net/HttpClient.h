@@ -2,8 +2,10 @@
 
 #include <functional>
 #include <memory>
+#include <optional>
 #include <stop_token>
 #include <string>
+#include <utility>
 #include <vector>
 
 #include "core/base/Result.h"
@@ -11,9 +13,36 @@
 
 namespace henge {
 
+struct HttpResponse {
+    int status = 0;
+    std::string body;
+    /// The server's clock, in whole seconds; 0 if it does not tell.
+    Millis date = 0;
+    /// Names are in lower case.
+    std::vector<std::pair<std::string, std::string>> headers;
+
+    /// Empty if it is absent.
+    std::string_view header(std::string_view lowerCaseName) const;
+};
+
+struct HttpProxy {
+    /// "host:port"; empty for no proxy.
+    std::string address;
+    std::string user;
+    std::string password;
+};
+
+/// Signs a request with AWS Signature Version 4. The URL must already be in its canonical form.
+struct AwsSignature {
+    std::string service;
+    std::string region;
+    std::string accessKey;
+    std::string secretKey;
+};
+
 struct HttpRequest {
     std::string method = "GET";
-    /// http or https. Only a GET follows redirects.
+    /// http or https.
     std::string url;
     /// Each as "Name: value".
     std::vector<std::string> headers;
@@ -25,18 +54,21 @@ struct HttpRequest {
     bool acceptsGzip = false;
     /// Limits `HttpResponse::body`, after decompression.
     size_t maxBodyBytes = size_t{256} << 20;
-    /// If set, takes the body of a 200 piece by piece, on the client's thread. It may throw a Failure to end the call.
+    /// If set, takes the body of a 200 or 206 piece by piece, on the client's thread. It may throw a Failure to end
+    /// the call.
     std::function<void(std::string_view)> onBodyPiece;
+    /// If set, sees the status and headers before the first such piece. It may throw too.
+    std::function<void(const HttpResponse&)> onBodyStart;
+    /// Only a GET that is not signed can follow one.
+    bool followsRedirects = true;
+    Millis connectTimeout = 3 * kSecond;
+    HttpProxy proxy;
+    /// Certificates to trust in place of the system's.
+    std::string trustedCertificatesFile;
+    std::optional<AwsSignature> signature;
 };
 
-struct HttpResponse {
-    int status = 0;
-    std::string body;
-    /// The server's clock, in whole seconds; 0 if it does not tell.
-    Millis date = 0;
-};
-
-/// Carries any number of calls on one thread, and keeps connections alive between them. It uses no proxy.
+/// Carries any number of calls on one thread, and keeps connections alive between them. It ignores proxy variables.
 /// Any thread may call. Errors: kUnavailable, kTimeout, kCancelled, kOverBudget, or kInvalidInput for the URL.
 class HttpClient {
 public:
@@ -59,7 +91,10 @@ private:
 /// Makes text safe as one path segment or one query value.
 std::string urlEncoded(std::string_view text);
 
-/// The "host:port" of a URL, for messages.
+/// Whether a call failed on the server's certificate, which trying again does not mend.
+bool isCertificateError(const Error& error);
+
+/// The "host:port" of a URL, for messages. It holds no password.
 std::string_view authorityOf(std::string_view url);
 
 }  // namespace henge

@@ -1,13 +1,17 @@
 #pragma once
 
 #include <functional>
+#include <memory>
+
 #include "core/base/Files.h"
 #include "core/base/Json.h"
-#include "core/base/Properties.h"
+#include "core/base/NestedProperties.h"
 
 namespace henge {
 
-/// Where a pull puts a segment. Both functions may throw to give up.
+class S3Client;
+
+/// Where a pull puts a segment. Both functions may throw to give up, and are called on the pull's own thread.
 struct PullTarget {
     /// Empty, and on the cache's file system. The caller removes it after a failure.
     Path folder;
@@ -20,12 +24,16 @@ struct PullTarget {
 /// Fetches segments from where their `loadSpec` says. Any thread may call.
 class DeepStorage {
 public:
-    /// Throws kInvalidInput, naming the setting.
-    explicit DeepStorage(const Properties& properties);
+    /// Calls nobody until a segment is pulled. Throws kInvalidInput, naming the setting.
+    explicit DeepStorage(const Properties& properties, const Environment& environment = processVariable);
+    ~DeepStorage();
 
     /// Leaves the segment's files, and nothing else, in the target's folder. `statedBytes` is the descriptor's size.
     /// Throws; kUnsupported names a type that Henge lacks.
     void pull(const Json& loadSpec, int64_t statedBytes, const PullTarget& target);
+
+private:
+    std::unique_ptr<S3Client> s3_;
 };
 
 }  // namespace henge

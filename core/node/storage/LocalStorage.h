@@ -1,43 +1,63 @@
 #pragma once
 
 #include <functional>
-#include <memory>
+#include <optional>
 #include <vector>
 
-#include "core/base/Files.h"
 #include "core/model/SegmentId.h"
-
-struct zip;
+#include "core/node/storage/ZipArchive.h"
 
 namespace henge {
+
+/// Picks a segment's own files from what a zip, a folder or a bucket lists. Methods throw kCorrupt.
+class SegmentFiles {
+public:
+    struct Entry {
+        /// Safe as a file's name.
+        std::string name;
+        int64_t numBytes;
+        /// Its place among all that were offered.
+        size_t index;
+    };
+
+    /// Messages call the place `label`.
+    explicit SegmentFiles(std::string label) : label_(std::move(label)) {}
+
+    void offer(std::string_view path, int64_t numBytes);
+    void requireSegment() const;
+
+    const std::string& label() const { return label_; }
+    const std::vector<Entry>& entries() const { return entries_; }
+    int64_t numBytes() const { return numBytes_; }
+
+private:
+    bool has(std::string_view name) const;
+
+    std::string label_;
+    std::vector<Entry> entries_;
+    size_t numOffered_ = 0;
+    int64_t numBytes_ = 0;
+};
 
 /// A segment in local deep storage: a zip or a folder. Methods throw kIo or kCorrupt.
 class StoredSegment {
 public:
-    explicit StoredSegment(Path path);
+    /// Messages call it `label`, if there is one.
+    explicit StoredSegment(Path path, const std::optional<std::string>& label = {});
 
     /// Unzipped.
-    int64_t numBytes() const { return numBytes_; }
+    int64_t numBytes() const { return files_.numBytes(); }
 
     /// Writes the segment's files, and nothing else, into `folder`. `onProgress` gets the bytes written so far, and
     /// may throw to give up.
     void copyTo(const Path& folder, const std::function<void(int64_t)>& onProgress) const;
 
 private:
-    struct Entry {
-        std::string name;
-        uint64_t zipIndex;
-        int64_t numBytes;
-    };
-
-    void listZip();
-    void add(Entry entry);
-    void copyEntry(const Entry& entry, const std::function<void(std::string_view)>& write) const;
+    void read(const SegmentFiles::Entry& entry, const ZipArchive::Sink& sink) const;
 
     Path path_;
-    std::shared_ptr<zip> archive_;
-    std::vector<Entry> entries_;
-    int64_t numBytes_ = 0;
+    SegmentFiles files_;
+    std::optional<ZipArchive> archive_;
 };
 
 /// {dataSource}/{start}_{end}/{version}/{partition}, in deep storage and in the cache alike.
@@ -45,8 +65,5 @@ private:
 Path storageFolderOf(const SegmentId& id);
 
 bool isSegmentFolder(const Path& folder);
-
-/// Zips the files of a folder. The zip appears whole or not at all. Throws kIo.
-void zipFolder(const Path& folder, const Path& zipPath);
 
 }  // namespace henge
