@@ -6,6 +6,7 @@
 #include "core/base/Text.h"
 #include "core/node/Endpoints.h"
 #include "core/node/HistoricalNode.h"
+#include "core/node/cluster/Membership.h"
 
 namespace {
 
@@ -23,9 +24,17 @@ void serve(const std::vector<std::string_view>& files) {
             fail(ErrorCode::kInvalidInput, "{} is not a properties file. {}", file, parsed.error().message);
         }
     }
-    HistoricalNode node(NodeSettings::fromProperties(properties));
+    const NodeSettings settings = NodeSettings::fromProperties(properties);
+    std::optional<MembershipSettings> cluster = MembershipSettings::ofNode(settings);
+    HistoricalNode node(settings);
     const auto server = orThrow(serveNode(node));
     logInfo("Serving {} on {}:{}.", node.cache().folder().string(), node.settings().bindHost, server->port());
+    // Declared last, so that the node leaves the cluster before its port closes.
+    std::optional<Membership> membership;
+    if (cluster) {
+        cluster->address.port = server->port();
+        membership.emplace(node, std::move(*cluster));
+    }
     waitForStopSignal();
     logInfo("Stopping.");
 }

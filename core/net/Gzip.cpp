@@ -28,4 +28,18 @@ Result<std::string> inflatedIfGzip(std::string bytes, size_t maxBytes) {
     return plain;
 }
 
+std::string gzipped(std::string_view text) {
+    z_stream stream{.next_in = reinterpret_cast<Bytef*>(const_cast<char*>(text.data())),
+                    .avail_in = static_cast<uInt>(text.size())};
+    if (deflateInit2(&stream, Z_BEST_SPEED, Z_DEFLATED, MAX_WBITS + 16, 8, Z_DEFAULT_STRATEGY) != Z_OK) {
+        throw std::bad_alloc();
+    }
+    std::string bytes(deflateBound(&stream, text.size()), '\0');
+    stream.next_out = reinterpret_cast<Bytef*>(bytes.data());
+    stream.avail_out = bytes.size();
+    deflate(&stream, Z_FINISH);
+    deflateEnd(&stream);
+    return bytes.substr(0, stream.total_out);
+}
+
 }  // namespace henge

@@ -16,6 +16,8 @@ struct HostAndPort {
     static std::optional<HostAndPort> parse(std::string_view text, std::optional<uint16_t> defaultPort = {});
 
     std::string str() const;
+
+    bool operator==(const HostAndPort&) const = default;
 };
 
 }  // namespace henge

@@ -1,13 +1,6 @@
 #pragma once
 
-#include <functional>
-#include <memory>
-#include <stop_token>
-#include <string>
-#include <vector>
-
-#include "core/base/Result.h"
-#include "core/net/HostAndPort.h"
+#include "core/net/ZooKeeperLink.h"
 
 namespace henge {
 
@@ -30,15 +23,10 @@ struct ZooKeeperRead {
 /// nodes, so a new session loses nothing, and expiry is then no case of its own.
 class ZooKeeperSession {
 public:
-    /// Both run on the client's thread.
-    struct Listener {
-        std::function<void(std::string path)> onWatchFired;
-        std::function<void()> onLost;
-    };
+    using Listener = ZooKeeperLink::Listener;
 
     /// `address` is numeric.
     ZooKeeperSession(const HostAndPort& address, Listener listener);
-    ~ZooKeeperSession();
 
     /// Sends all reads at once and waits for them. After a failure the session is of no further use.
     Result<std::vector<ZooKeeperRead>> read(std::vector<ZooKeeperRead> reads, const std::stop_token& stop);
@@ -46,8 +34,9 @@ public:
     Error lossError() const;
 
 private:
-    struct State;
-    std::unique_ptr<State> state_;
+    std::string address_;
+    ZooKeeperLink link_;
+    bool hasConnected_ = false;
 };
 
 }  // namespace henge

@@ -1,4 +1,5 @@
 #include "tests/support/FakeDruid.h"
+#include "core/net/Gzip.h"
 
 namespace henge {
 

@@ -4,7 +4,7 @@
 #include <sys/prctl.h>
 #include <sys/wait.h>
 #include <unistd.h>
-#include <zlib.h>
+
 #include <zookeeper/zookeeper.h>
 
 #include <csignal>
@@ -79,6 +79,8 @@ void ZooKeeperServer::stop() {
     waitpid(std::exchange(process_, 0), nullptr, 0);
 }
 
+void ZooKeeperServer::forgetEverything() { std::filesystem::remove_all(folder_.path() / "version-2"); }
+
 void ZooKeeperServer::setFrozen(bool isFrozen) const {
     if (process_ > 0) kill(process_, isFrozen ? SIGSTOP : SIGCONT);
 }
@@ -122,18 +124,6 @@ bool eventually(const std::function<bool()>& condition) {
         std::this_thread::sleep_for(std::chrono::milliseconds(10));
     }
     return false;
-}
-
-std::string gzipped(std::string text) {
-    z_stream stream{.next_in = reinterpret_cast<Bytef*>(text.data()), .avail_in = static_cast<uInt>(text.size())};
-    deflateInit2(&stream, Z_BEST_SPEED, Z_DEFLATED, MAX_WBITS + 16, 8, Z_DEFAULT_STRATEGY);
-    std::string bytes(deflateBound(&stream, text.size()), '\0');
-    stream.next_out = reinterpret_cast<Bytef*>(bytes.data());
-    stream.avail_out = bytes.size();
-    deflate(&stream, Z_FINISH);
-    bytes.resize(stream.total_out);
-    deflateEnd(&stream);
-    return bytes;
 }
 
 }  // namespace henge

@@ -22,6 +22,8 @@ public:
     /// As a crash and a restart do: the port, the tree and the writing session all survive.
     void stop();
     void start();
+    /// While it is stopped: loses the tree and all sessions, the writing one too.
+    void forgetEverything();
 
     /// Stops or resumes the process, whose connections stay open.
     void setFrozen(bool isFrozen) const;
@@ -45,7 +47,5 @@ uint16_t freePort();
 
 /// Polls `condition`, and gives up only after a time that no sound run needs.
 bool eventually(const std::function<bool()>& condition);
-
-std::string gzipped(std::string text);
 
 }  // namespace henge

@@ -1,10 +1,12 @@
 #pragma once
 
 #include <optional>
-#include "core/base/Properties.h"
+
 #include "core/net/ZooKeeperAccess.h"
 
 namespace henge {
+
+struct NodeSettings;
 
 /// Where Druid keeps its records in ZooKeeper, below the chroot.
 struct ZooKeeperLayout {
@@ -40,16 +42,19 @@ struct MembershipSettings {
     int32_t priority = 0;
     int64_t maxBytes = 0;
 
-    /// The Authorization header's value in calls to the Coordinator; empty for none.
-    std::string authorization;
+    /// For Basic authentication to the Coordinator; empty for none.
+    std::string user;
+    std::string password;
+    /// What goes for a Coordinator that does not tell which inventory it uses.
+    bool presumesHttpInventory = true;
     /// How long a leading Coordinator may go without polling.
     Millis pollPatience = kMinute;
     /// From a withdrawal to the next try; it grows with each try that fails. With 0 the node stays out.
     Millis rejoinDelay = 5 * kMinute;
 
-    /// Nothing if druid.zk.service.host is unset or druid.zk.service.enabled is false. `maxCacheBytes` stands in for
-    /// an unset druid.server.maxSize. Throws kInvalidInput, naming the setting.
-    static std::optional<MembershipSettings> fromProperties(const Properties& properties, int64_t maxCacheBytes);
+    /// Nothing if druid.zk.service.host is unset or druid.zk.service.enabled is false. Throws kInvalidInput, naming
+    /// the setting.
+    static std::optional<MembershipSettings> ofNode(const NodeSettings& node);
 };
 
 }  // namespace henge

@@ -2,6 +2,7 @@
 
 #include "core/monitor/ClusterWatcher.h"
 #include "core/monitor/UsedSegmentsFollower.h"
+#include "core/net/Gzip.h"
 #include "tests/support/FakeDruid.h"
 
 namespace henge {

@@ -4,6 +4,7 @@
 #include <future>
 #include <thread>
 
+#include "core/net/Gzip.h"
 #include "core/net/HttpClient.h"
 #include "core/net/HttpServer.h"
 #include "tests/support/ZooKeeperServer.h"
