@@ -23,6 +23,24 @@ struct Execution {
     std::function<void()> check = [] {};
     /// A piece of work has at least this many rows, unless its segment has fewer.
     uint32_t minPieceRows = 64 * kBlockRows;
+    /// If set, hears from any thread of each stretch of work on a slice, as it ends.
+    std::function<void(const SegmentSlice&, double millis)> onSliceWork;
+};
+
+/// Counts its own lifetime as work on a slice.
+class SliceWork {
+public:
+    SliceWork(const Execution& execution, const SegmentSlice& slice) : execution_(execution), slice_(slice) {}
+    SliceWork(const SliceWork&) = delete;
+    SliceWork& operator=(const SliceWork&) = delete;
+    ~SliceWork() {
+        if (execution_.onSliceWork) execution_.onSliceWork(slice_, stopwatch_.elapsedMillis());
+    }
+
+private:
+    const Execution& execution_;
+    const SegmentSlice& slice_;
+    Stopwatch stopwatch_;
 };
 
 }  // namespace henge

@@ -1,6 +1,8 @@
 #include "core/query/Query.h"
 
 #include "core/query/TypeNames.h"
+#include "core/query/VirtualColumns.h"
+#include "core/query/types/BySegment.h"
 #include "core/query/types/QueryParsers.h"
 
 namespace henge {
@@ -31,9 +33,10 @@ QueryContext::QueryContext(const Json& context)
       isFinalized(flagOr("finalize", true)),
       writesTimesAsNumbers(flagOr("serializeDateTimeAsLong", false) ||
                            (!isFinalized && flagOr("serializeDateTimeAsLongInner", false))),
+      isBySegment(flagOr("bySegment", false)),
+      priority(static_cast<int32_t>(std::clamp<int64_t>(integerOr("priority", 0), INT32_MIN, INT32_MAX))),
       timeout(integerOr("timeout", integerOr("defaultTimeout", kDefaultTimeout))) {
     if (timeout < 0) fail(ErrorCode::kInvalidContext, "In the query's context, \"timeout\" cannot be negative.");
-    if (flagOr("bySegment", false)) fail(ErrorCode::kUnsupported, "Henge does not support \"bySegment\".");
 }
 
 bool QueryContext::flagOr(std::string_view key, bool fallback) const {
@@ -54,7 +57,9 @@ void QueryContext::writeTime(ValueWriter& writer, Millis time, const TimeZone& z
 
 QueryScope::QueryScope(const Json& query)
     : dataSource(parseDataSource(query.required("dataSource"))), context(query["context"]) {
-    if (query["queryType"] == "timeBoundary" && !query.has("intervals")) {
+    const Json& type = query["queryType"];
+    if ((type == "timeBoundary" || type == "segmentMetadata" || type == "dataSourceMetadata") &&
+        !query.has("intervals")) {
         intervals = {kEternity};
         return;
     }
@@ -75,16 +80,33 @@ QueryScope::QueryScope(const Json& query)
 
 std::unique_ptr<Query> Query::parse(const Json& json, QueryDialect dialect) {
     static constexpr NamedParser<std::unique_ptr<Query> (*)(const Json&, QueryDialect)> kParsers[] = {
-        {"groupBy", parseGroupBy},       {"scan", parseScan}, {"timeBoundary", parseTimeBoundary},
-        {"timeseries", parseTimeseries}, {"topN", parseTopN},
+        {"dataSourceMetadata", parseDataSourceMetadata},
+        {"groupBy", parseGroupBy},
+        {"scan", parseScan},
+        {"search", parseSearchQuery},
+        {"segmentMetadata", parseSegmentMetadata},
+        {"timeBoundary", parseTimeBoundary},
+        {"timeseries", parseTimeseries},
+        {"topN", parseTopN},
     };
     if (!json.has("queryType") && json["query"].isString()) {
         fail(ErrorCode::kInvalidInput, "This is a SQL request, but a Historical answers only native queries.");
     }
-    const auto parse = parserNamed(kParsers, "query type", json.text("queryType"),
-                                   "dataSourceMetadata search segmentMetadata union windowOperator");
-    refuseMember(json, "virtualColumns");
+    const auto parse = parserNamed(kParsers, "query type", json.text("queryType"), "union windowOperator");
+    refuseUsedVirtualColumns(json);
     return parse(json, dialect);
+}
+
+void Query::run(std::span<const SegmentSlice> slices, const Execution& execution, ValueWriter& writer) const {
+    scope_.context.isBySegment ? runBySegment(slices, execution, writer) : runMerged(slices, execution, writer);
+}
+
+void Query::runBySegment(std::span<const SegmentSlice> slices, const Execution& execution, ValueWriter& writer) const {
+    for (const StartedSlice& each : bySegmentStart(slices, execution, isDescending())) {
+        execution.check();
+        writeSegmentResults(writer, scope_.context, *each.slice, each.segmentStart,
+                            [&] { runMerged({each.slice, 1}, execution, writer); });
+    }
 }
 
 }  // namespace henge

@@ -31,6 +31,9 @@ struct QueryContext {
     Json json;
     bool isFinalized;
     bool writesTimesAsNumbers;
+    bool isBySegment;
+    /// The higher, the sooner it gets the cores.
+    int32_t priority;
     /// 0 for none.
     Millis timeout;
 };
@@ -60,9 +63,16 @@ public:
 
     /// Writes the elements of the answer into an array that is open. `slices` are in the timeline's order, or in
     /// that of `pieces`, and leave out tombstones.
-    virtual void run(std::span<const SegmentSlice> slices, const Execution& execution, ValueWriter& writer) const = 0;
+    void run(std::span<const SegmentSlice> slices, const Execution& execution, ValueWriter& writer) const;
 
 private:
+    virtual void runMerged(std::span<const SegmentSlice> slices, const Execution& execution,
+                           ValueWriter& writer) const = 0;
+    /// Unless it is overridden, this calls `runMerged` for one slice at a time.
+    virtual void runBySegment(std::span<const SegmentSlice> slices, const Execution& execution,
+                              ValueWriter& writer) const;
+    virtual bool isDescending() const { return false; }
+
     QueryScope scope_;
 };
 

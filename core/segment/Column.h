@@ -20,6 +20,8 @@ struct Column {
 
     /// Strings in Java's order, with null first.
     Indexed dictionary;
+    /// Whether Druid has bitmaps for it, of any kind.
+    bool isIndexed = false;
     /// For each id, a Roaring bitmap of its rows.
     std::optional<Indexed> bitmaps;
     /// For multi-value strings: where each row's ids start in `values`, and where the last row's end.

@@ -57,25 +57,45 @@ struct Window {
     }
 };
 
+struct Directory {
+    /// Leaves the reader at the first container.
+    explicit Directory(ByteReader& reader) {
+        const auto cookie = reader.little<uint32_t>();
+        const bool hasRuns = (cookie & 0xFFFF) == kCookieWithRuns;
+        if (!hasRuns && cookie != kCookieWithoutRuns) fail(ErrorCode::kCorrupt, "a bitmap has no Roaring header");
+        numContainers = hasRuns ? (cookie >> 16) + 1 : reader.little<uint32_t>();
+        runFlags = reader.take(hasRuns ? (numContainers + 7) / 8 : 0);
+        headers = reader.take(4 * numContainers);
+        if (!hasRuns || numContainers >= 4) reader.take(4 * numContainers);
+    }
+
+    size_t numContainers;
+    Bytes runFlags;
+    /// For each container, its key and one less than its rows.
+    Bytes headers;
+};
+
 }  // namespace
+
+int64_t countRoaringRows(Bytes bitmap) {
+    if (bitmap.empty()) return 0;
+    ByteReader reader(bitmap);
+    const Directory directory(reader);
+    int64_t count = 0;
+    for (size_t i = 0; i < directory.numContainers; ++i) count += shortAt(directory.headers, 2 * i + 1) + 1;
+    return count;
+}
 
 void addRoaringRows(Bytes bitmap, uint32_t firstRow, std::span<uint64_t> words) {
     if (bitmap.empty()) return;
     ByteReader reader(bitmap);
-    const auto cookie = reader.little<uint32_t>();
-    const bool hasRuns = (cookie & 0xFFFF) == kCookieWithRuns;
-    if (!hasRuns && cookie != kCookieWithoutRuns) fail(ErrorCode::kCorrupt, "a bitmap has no Roaring header");
-    const size_t numContainers = hasRuns ? (cookie >> 16) + 1 : reader.little<uint32_t>();
-    const Bytes runFlags = reader.take(hasRuns ? (numContainers + 7) / 8 : 0);
-    const Bytes headers = reader.take(4 * numContainers);
-    if (!hasRuns || numContainers >= 4) reader.take(4 * numContainers);
-
+    const auto [numContainers, runFlags, headers] = Directory(reader);
     for (size_t i = 0; i < numContainers; ++i) {
         const Window window{words, shortAt(headers, 2 * i) * kContainerRows - firstRow};
         if (window.shift >= window.numBits()) break;
         const bool isWanted = window.shift + kContainerRows > 0;
         const size_t numRows = shortAt(headers, 2 * i + 1) + size_t{1};
-        if (hasRuns && (runFlags[i / 8] >> (i % 8) & 1)) {
+        if (!runFlags.empty() && (runFlags[i / 8] >> (i % 8) & 1)) {
             const Bytes runs = reader.take(size_t{4} * reader.little<uint16_t>());
             if (isWanted) window.addRuns(runs);
         } else if (numRows > kMaxArraySize) {

@@ -10,6 +10,9 @@ namespace henge {
 /// the words are skipped. No bytes means no rows. Throws kCorrupt.
 void addRoaringRows(Bytes bitmap, uint32_t firstRow, std::span<uint64_t> words);
 
+/// Reads only the headers. Throws kCorrupt.
+int64_t countRoaringRows(Bytes bitmap);
+
 /// `rows` ascend.
 std::string writeRoaring(std::span<const uint32_t> rows);
 

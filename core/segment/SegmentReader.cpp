@@ -72,10 +72,8 @@ void SegmentReader::readIndex() {
     });
     smoosh_->file(kTimeColumn);
 
-    if (!smoosh_->has("metadata.drd")) return;
-    const auto metadata = attempt([&] { return parseJson(smoosh_->file("metadata.drd")); });
-    if (!metadata) fail(ErrorCode::kCorrupt, "metadata.drd is malformed");
-    if (const Json& ordering = (*metadata)["ordering"]; ordering.isArray()) {
+    const Json stored = metadata();
+    if (const Json& ordering = stored["ordering"]; ordering.isArray()) {
         isSortedByTime_ = !ordering.asArray().empty() && ordering.asArray()[0]["columnName"] == kTimeColumn &&
                           ordering.asArray()[0]["order"] != "descending";
     }
@@ -87,13 +85,17 @@ const Column* SegmentReader::openColumn(std::string_view name) const {
     try {
         return columns_.emplace(name, readColumn(smoosh_->file(name), budget_)).first->second.get();
     } catch (const Failure& failure) {
-        requireIntact();
-        if (failure.error().code == ErrorCode::kUnsupported) {
-            fail(ErrorCode::kUnsupported, "Henge cannot read {}, which the column \"{}\" of {} uses.", failure.what(),
-                 name, label_);
-        }
-        fail(ErrorCode::kCorrupt, "The column \"{}\" of {} is damaged: {}.", name, label_, failure.what());
+        rethrowForColumn(failure, name);
     }
+}
+
+void SegmentReader::rethrowForColumn(const Failure& failure, std::string_view name) const {
+    requireIntact();
+    if (failure.error().code == ErrorCode::kUnsupported) {
+        fail(ErrorCode::kUnsupported, "Henge cannot read {}, which the column \"{}\" of {} uses.", failure.what(), name,
+             label_);
+    }
+    fail(ErrorCode::kCorrupt, "The column \"{}\" of {} is damaged: {}.", name, label_, failure.what());
 }
 
 const Column& SegmentReader::time() const {
@@ -119,6 +121,41 @@ bool SegmentReader::declaresColumn(std::string_view name) const {
 std::optional<std::string> SegmentReader::declaredTypeOf(std::string_view name) const {
     if (!declaresColumn(name)) return std::nullopt;
     return guarded([&] { return declaredType(smoosh_->file(name)); });
+}
+
+uint32_t SegmentReader::numRows() const {
+    return guarded([&] { return countNumbers(smoosh_->file(kTimeColumn)); });
+}
+
+std::vector<std::string> SegmentReader::columnNames() const {
+    std::vector<std::string> names{std::string(kTimeColumn)};
+    std::ranges::copy(dimensions_, std::back_inserter(names));
+    std::ranges::copy(metrics_, std::back_inserter(names));
+    if (isSortedByTime_) return names;
+    const Json stored = metadata();
+    auto next = names.begin();
+    for (const Json& key : stored.list("ordering")) {
+        const auto found = std::find(next, names.end(), key.text("columnName"));
+        if (found != names.end()) std::rotate(next++, found, found + 1);
+    }
+    return names;
+}
+
+ColumnProfile SegmentReader::profile(std::string_view name, ProfileDepth depth) const {
+    try {
+        return profileColumn(*smoosh_, name, depth);
+    } catch (const Failure& failure) {
+        rethrowForColumn(failure, name);
+    }
+}
+
+Json SegmentReader::metadata() const {
+    if (!smoosh_->has("metadata.drd")) return {};
+    return guarded([&] {
+        auto json = attempt([&] { return parseJson(smoosh_->file("metadata.drd")); });
+        if (!json) fail(ErrorCode::kCorrupt, "metadata.drd is malformed");
+        return std::move(*json);
+    });
 }
 
 void SegmentReader::requireIntact() const {

@@ -7,9 +7,12 @@
 
 #include "core/base/Time.h"
 #include "core/segment/Column.h"
+#include "core/segment/ColumnProfile.h"
 #include "core/segment/Smoosh.h"
 
 namespace henge {
+
+class Json;
 
 inline constexpr std::string_view kTimeColumn = "__time";
 
@@ -34,6 +37,15 @@ public:
 
     /// Empty for an absent column.
     std::optional<std::string> declaredTypeOf(std::string_view name) const;
+
+    // These four work on any segment that opens, whatever its encodings and its order.
+    uint32_t numRows() const;
+    /// With __time, in Druid's order: first those that the rows are sorted by.
+    std::vector<std::string> columnNames() const;
+    /// Of one of those.
+    ColumnProfile profile(std::string_view name, ProfileDepth depth) const;
+    /// How it was ingested; null if it does not say.
+    Json metadata() const;
 
     int64_t numMappedBytes() const { return smoosh_->numMappedBytes(); }
 
@@ -62,6 +74,7 @@ private:
     bool declaresColumn(std::string_view name) const;
     void requireIntact() const;
     [[noreturn]] void rethrowNamed(const Failure& failure) const;
+    [[noreturn]] void rethrowForColumn(const Failure& failure, std::string_view name) const;
     const Column* openColumn(std::string_view name) const;
 
     std::string label_;

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/query/filter/Filter.h"
+#include "core/query/filter/ColumnFilter.h"
 
 namespace henge {
 
@@ -22,6 +22,8 @@ FilterPtr parseSearch(const Json& json);
 FilterPtr parseSelector(const Json& json);
 FilterPtr parseTypedIn(const Json& json);
 
-FilterPtr regexFilter(std::string column, const std::string& pattern);
+std::shared_ptr<const Predicate> regexPredicate(const std::string& pattern);
+/// What a search filter or a search query looks for.
+std::shared_ptr<const Predicate> parseSearchPredicate(const Json& query);
 
 }  // namespace henge

@@ -62,10 +62,12 @@ private:
 
 }  // namespace
 
-FilterPtr regexFilter(std::string column, const std::string& pattern) {
-    return columnFilter(std::move(column), std::make_shared<RegexPredicate>(pattern));
+std::shared_ptr<const Predicate> regexPredicate(const std::string& pattern) {
+    return std::make_shared<RegexPredicate>(pattern);
 }
 
-FilterPtr parseRegex(const Json& json) { return regexFilter(json.text("dimension"), json.text("pattern")); }
+FilterPtr parseRegex(const Json& json) {
+    return columnFilter(json.text("dimension"), regexPredicate(json.text("pattern")));
+}
 
 }  // namespace henge

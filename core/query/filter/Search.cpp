@@ -45,15 +45,18 @@ private:
 
 }  // namespace
 
-FilterPtr parseSearch(const Json& json) {
-    const Json& query = json.required("query");
+std::shared_ptr<const Predicate> parseSearchPredicate(const Json& query) {
     const std::string type = query.text("type");
-    if (type == "regex") return regexFilter(json.text("dimension"), query.text("pattern"));
+    if (type == "regex") return regexPredicate(query.text("pattern"));
     if (type != "contains" && type != "insensitive_contains" && type != "fragment") refuseType("search", type, "all");
     const Json::Array fragments =
         type == "fragment" ? query.required("values").asArray() : Json::Array(1, query.required("value"));
     const bool isCaseSensitive = type != "insensitive_contains" && query.flagOr("caseSensitive", false);
-    return columnFilter(json.text("dimension"), std::make_shared<ContainsPredicate>(fragments, isCaseSensitive));
+    return std::make_shared<ContainsPredicate>(fragments, isCaseSensitive);
+}
+
+FilterPtr parseSearch(const Json& json) {
+    return columnFilter(json.text("dimension"), parseSearchPredicate(json.required("query")));
 }
 
 }  // namespace henge

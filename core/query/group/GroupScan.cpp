@@ -13,7 +13,7 @@ namespace {
 /// Bounds the filters and columns that are open at once.
 constexpr size_t kSlicesPerWave = 256;
 
-struct SliceWork {
+struct SliceState {
     std::optional<BoundGrouping> bound;
     std::vector<PartialResult> parts;
     std::atomic<size_t> numPartsLeft;
@@ -25,7 +25,7 @@ struct Piece {
     RowRange rows;
 };
 
-void bindSlice(const Grouping& grouping, const SegmentSlice& slice, SliceWork& work, SliceCoverage& coverage) {
+void bindSlice(const Grouping& grouping, const SegmentSlice& slice, SliceState& work, SliceCoverage& coverage) {
     const std::shared_ptr<const SegmentReader> segment = slice.open();
     segment->guarded([&] {
         const uint32_t numRows = segment->time().numRows();
@@ -63,14 +63,15 @@ std::vector<RowRange> cutIntoPieces(const BoundGrouping& bound, uint64_t rowsPer
 PartialResult groupWave(const Grouping& grouping, std::span<const SegmentSlice> slices,
                         std::span<SliceCoverage> coverage, const Execution& execution,
                         const std::function<void(PartialResult&)>& trimSlice) {
-    std::vector<SliceWork> work(slices.size());
+    std::vector<SliceState> work(slices.size());
     execution.pool.forEach(slices.size(), [&](size_t i) {
         execution.check();
+        const SliceWork timed(execution, slices[i]);
         bindSlice(grouping, slices[i], work[i], coverage[i]);
     });
 
     uint64_t numRows = 0;
-    for (const SliceWork& slice : work) numRows += slice.bound ? slice.bound->rows.size() : 0;
+    for (const SliceState& slice : work) numRows += slice.bound ? slice.bound->rows.size() : 0;
     std::vector<Piece> pieces;
     for (size_t i = 0; i < work.size(); ++i) {
         if (!work[i].bound) continue;
@@ -81,7 +82,8 @@ PartialResult groupWave(const Grouping& grouping, std::span<const SegmentSlice> 
     }
 
     execution.pool.forEach(pieces.size(), [&](size_t i) {
-        SliceWork& slice = work[pieces[i].slice];
+        const SliceWork timed(execution, slices[pieces[i].slice]);
+        SliceState& slice = work[pieces[i].slice];
         slice.bound->segment->guarded([&] {
             slice.parts[pieces[i].part] = groupRows(*slice.bound, pieces[i].rows, execution);
             if (--slice.numPartsLeft > 0) return;
@@ -94,7 +96,7 @@ PartialResult groupWave(const Grouping& grouping, std::span<const SegmentSlice> 
     });
 
     std::vector<PartialResult> results;
-    for (SliceWork& slice : work) {
+    for (SliceState& slice : work) {
         if (slice.bound) results.push_back(std::move(slice.parts[0]));
     }
     if (results.empty()) return {grouping.dimensions.size(), grouping.aggregators};
@@ -105,7 +107,9 @@ PartialResult groupWave(const Grouping& grouping, std::span<const SegmentSlice> 
 
 DimensionSpec DimensionSpec::parse(const Json& json) {
     if (!json.isObject()) return {json.asString(), json.asString()};
-    if (const std::string type = json.optionalText("type").value_or("default"); type != "default") {
+    // A Broker passes on a bare name as the legacy type.
+    if (const std::string type = json.optionalText("type").value_or("default");
+        type != "default" && type != "LegacyDimensionSpec") {
         refuseType("dimension type", type, "extraction listFiltered lookup prefixFiltered regexFiltered");
     }
     const std::string column = json.text("dimension");

@@ -21,7 +21,7 @@ public:
     explicit GroupBy(const Json& json)
         : Query(json),
           output_(json, json.list("dimensions")),
-          isOutermost_(scope().context.flagOr("groupByOutermost", true)),
+          isOutermost_(scope().context.flagOr("groupByOutermost", true) && !scope().context.isBySegment),
           writesArrays_(scope().context.flagOr("resultAsArray", false)),
           sortsByDimensionsFirst_(scope().context.flagOr("sortByDimsFirst", false)) {
         const QueryContext& context = scope().context;
@@ -31,7 +31,7 @@ public:
         output_.grouping.mergesAsRows = false;
         output_.grouping.allowsMultiValue = context.flagOr("groupByEnableMultiValueUnnesting", true);
         Granularity& granularity = output_.grouping.granularity;
-        hasSummaryRow_ = granularity.isAll() && output_.grouping.dimensions.empty() &&
+        hasSummaryRow_ = granularity.isAll() && output_.grouping.dimensions.empty() && !context.isBySegment &&
                          !context.flagOr("hasDroppedDimensions", false);
         if (!context.text("fudgeTimestamp").empty()) {
             onlyTime_ = context.integerOr("fudgeTimestamp", 0);
@@ -45,7 +45,9 @@ public:
         if (!isOutermost_) keepOnlyWhatIsPushedDown();
     }
 
-    void run(std::span<const SegmentSlice> slices, const Execution& execution, ValueWriter& writer) const override {
+private:
+    void runMerged(std::span<const SegmentSlice> slices, const Execution& execution,
+                   ValueWriter& writer) const override {
         PartialResult groups = groupSlices(output_.grouping, slices, execution).groups;
         if (groups.size() == 0 && hasSummaryRow_) groups = output_.emptyGroup();
         const ResultRows rows(output_, groups, scope().context);
@@ -67,7 +69,6 @@ public:
         }
     }
 
-private:
     void parseLimitSpec(const Json& json) {
         const std::string type = json.optionalText("type").value_or("NoopLimitSpec");
         if (type == "NoopLimitSpec") return;
@@ -101,7 +102,8 @@ private:
     /// A Broker applies the rest itself, once it has merged its servers' answers.
     void keepOnlyWhatIsPushedDown() {
         const auto isDimension = [&](const SortColumn& sort) { return sort.column < output_.firstAggregator(); };
-        const bool isPushedDown = limit_ != kNoLimit && !having_ && std::ranges::all_of(sortColumns_, isDimension) &&
+        const bool isPushedDown = limit_ != kNoLimit && !scope().context.isBySegment && !having_ &&
+                                  std::ranges::all_of(sortColumns_, isDimension) &&
                                   scope().context.flagOr("applyLimitPushDown", true);
         if (scope().context.flagOr("forceLimitPushDown", false))
             refuseMember(scope().context.json, "forceLimitPushDown");

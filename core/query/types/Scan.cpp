@@ -50,7 +50,9 @@ public:
         if (isOrdered && !layout_.mixesSegments) layout_.batchSize = 1;
     }
 
-    void run(std::span<const SegmentSlice> slices, const Execution& execution, ValueWriter& writer) const override {
+private:
+    void runMerged(std::span<const SegmentSlice> slices, const Execution& execution,
+                   ValueWriter& writer) const override {
         ScanWriter out(layout_, execution, writer);
         int64_t numLeft = numRowsWanted_;
         for (const auto& group : interleavingGroups(slices)) {
@@ -59,6 +61,7 @@ public:
             std::vector<ScanRow> rows;
             std::optional<Interval> lastChunk;
             for (const SegmentSlice* slice : group) {
+                const SliceWork work(execution, *slice);
                 const size_t numBefore = rows.size();
                 sources.push_back(open(*slice));
                 collect(sources, execution, numLeft, rows, [&] {
@@ -80,7 +83,6 @@ public:
         out.endBatch();
     }
 
-private:
     void parseOrder(const Json& json, QueryDialect dialect) {
         order_ = parseTimeOrder(json.optionalText("order").value_or("none"));
         for (const Json& key : json.list("orderBy")) {

@@ -19,23 +19,26 @@ public:
         if (bound != "minTime") add("maxTime", "longMax");
     }
 
-    void run(std::span<const SegmentSlice> slices, const Execution& execution, ValueWriter& writer) const override {
+private:
+    void runMerged(std::span<const SegmentSlice> slices, const Execution& execution,
+                   ValueWriter& writer) const override {
         const PartialResult result = groupSlices(grouping_, slices, execution).groups;
         if (result.size() == 0) return;
-        const auto writeBound = [&](std::string_view key, size_t index) {
-            writer.key(key);
-            scope().context.writeTime(writer, std::get<int64_t>(result.states[index]->finalValue(0)));
-        };
+        const QueryContext& context = scope().context;
+        const auto bound = [&](size_t index) { return std::get<int64_t>(result.states[index]->finalValue(0)); };
         writer.beginObject();
-        writeBound("timestamp", 0);
+        writer.key("timestamp");
+        context.writeTime(writer, context.isBySegment ? slices[0].open()->interval().start : bound(0));
         writer.key("result");
         writer.beginObject();
-        for (size_t i = 0; i < result.states.size(); ++i) writeBound(grouping_.aggregators[i].name, i);
+        for (size_t i = 0; i < result.states.size(); ++i) {
+            writer.key(grouping_.aggregators[i].name);
+            context.writeTime(writer, bound(i));
+        }
         writer.endObject();
         writer.endObject();
     }
 
-private:
     Grouping grouping_;
 };
 

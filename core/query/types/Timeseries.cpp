@@ -20,12 +20,14 @@ public:
           isDescending_(json.flagOr("descending", false)),
           limit_(json.integerOr("limit", 0)),
           skipsEmptyBuckets_(scope().context.flagOr("skipEmptyBuckets", false)),
-          hasGrandTotal_(scope().context.flagOr("grandTotal", false)),
+          hasGrandTotal_(scope().context.flagOr("grandTotal", false) && !scope().context.isBySegment),
           timestampField_(scope().context.text("timestampResultField")) {
         if (limit_ < 0) fail(ErrorCode::kInvalidInput, "\"limit\" must be positive.");
     }
 
-    void run(std::span<const SegmentSlice> slices, const Execution& execution, ValueWriter& writer) const override {
+private:
+    void runMerged(std::span<const SegmentSlice> slices, const Execution& execution,
+                   ValueWriter& writer) const override {
         const GroupedSlices result = groupSlices(output_.grouping, slices, execution);
         std::vector<Bucket> buckets = output_.grouping.granularity.isAll() ? onlyBucket(result) : allBuckets(result);
         if (isDescending_) std::ranges::reverse(buckets);
@@ -41,7 +43,8 @@ public:
         if (hasGrandTotal_) writeGrandTotal(writer, result.groups, buckets);
     }
 
-private:
+    bool isDescending() const override { return isDescending_; }
+
     struct Bucket {
         Millis time = 0;
         std::optional<uint32_t> group;
@@ -55,7 +58,7 @@ private:
             if (!time || (interval.start > *time) == isDescending_) time = interval.start;
         }
         if (result.groups.size() > 0) return {{time.value_or(0), 0}};
-        if (skipsEmptyBuckets_) return {};
+        if (skipsEmptyBuckets_ || (!time && scope().context.isBySegment)) return {};
         return {{time.value_or(scope().intervals.empty() ? 0 : scope().intervals[0].start)}};
     }
 

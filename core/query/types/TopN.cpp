@@ -21,7 +21,9 @@ public:
         parseMetric(json.required("metric"));
     }
 
-    void run(std::span<const SegmentSlice> slices, const Execution& execution, ValueWriter& writer) const override {
+private:
+    void runMerged(std::span<const SegmentSlice> slices, const Execution& execution,
+                   ValueWriter& writer) const override {
         const Granularity& granularity = output_.grouping.granularity;
         const GroupedSlices result =
             groupSlices(output_.grouping, slices, execution, [&](PartialResult& groups) { trim(groups); });
@@ -51,7 +53,6 @@ public:
         }
     }
 
-private:
     void parseMetric(const Json& json) {
         const std::string type = json.isObject() ? json.optionalText("type").value_or("numeric") : "numeric";
         if (type == "inverted") {
@@ -63,7 +64,7 @@ private:
             previousStop_ = json.optionalText("previousStop");
             return;
         }
-        if (type != "numeric") refuseType("topN metric type", type, "alphaNumeric");
+        if (type != "numeric" && type != "LegacyTopNMetricSpec") refuseType("topN metric type", type, "alphaNumeric");
         const std::string name = json.isObject() ? json.text("metric") : json.asString();
         metric_ = output_.find(name).value_or(0);
         if (metric_ == 0)

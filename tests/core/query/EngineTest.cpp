@@ -1,5 +1,6 @@
 #include <gmock/gmock.h>
 
+#include <fstream>
 #include <map>
 #include <random>
 
@@ -92,6 +93,42 @@ TEST_F(EngineTest, TheConsoleOrdersAScanAcrossPartitions) {
     EXPECT_THAT(numbers, testing::ElementsAre(4, 3, 2, 2));
 }
 
+TEST_F(EngineTest, AVirtualColumnMayBeDeclaredButNeverRead) {
+    add(citiesOn("2024-01-01"));
+    const auto withVirtual = [&](std::string_view members) {
+        return run(fmt::format(R"("virtualColumns": [{{"type": "expression", "name": "v0", "expression": "1"}}], {})",
+                               members));
+    };
+    EXPECT_THAT(orThrow(withVirtual(R"("queryType": "timeseries", "aggregations": [{"type": "count", "name": "v0"}],
+        "filter": {"type": "in", "dimension": "city", "values": ["v0", "Oslo"]})")),
+                HasSubstr(R"("v0":2)"));
+    for (
+        const char* members :
+        {R"("queryType": "scan")", R"("queryType": "scan", "columns": ["v0"])", R"("queryType": "search")",
+         R"("queryType": "search", "searchDimensions": ["v0"])",
+         R"("queryType": "groupBy", "dimensions": [{"dimension": "v0", "outputName": "d"}])",
+         R"("queryType": "topN", "dimension": "v0", "threshold": 1, "metric": {"type": "dimension"})",
+         R"("queryType": "timeBoundary", "filter": {"type": "not", "field": {"type": "null", "column": "v0"}})",
+         R"("queryType": "timeseries", "aggregations": [{"type": "longSum", "name": "s", "fieldName": "v0"}])",
+         R"("queryType": "timeseries", "aggregations": [{"type": "filtered", "aggregator": {"type": "count", "name": "c"},
+            "filter": {"type": "selector", "dimension": "v0"}}])"}) {
+        const auto result = withVirtual(members);
+        ASSERT_FALSE(result) << members;
+        EXPECT_EQ(result.error().code, ErrorCode::kUnsupported) << members;
+        EXPECT_THAT(result.error().message, HasSubstr("\"v0\""));
+    }
+}
+
+TEST_F(EngineTest, ADamagedColumnDoesNotCostASegmentItsSchema) {
+    add(citiesOn("2024-01-01"));
+    std::string bytes = readFile(folder.path() / "0/00000.smoosh");
+    bytes[bytes.find("stringDictionary") - 1] = '!';
+    std::ofstream(folder.path() / "0/00000.smoosh", std::ios::binary) << bytes;
+    const Json columns = parseJson(orThrow(run(R"("queryType": "segmentMetadata")"))).asArray().at(0)["columns"];
+    EXPECT_THAT(columns["city"].text("errorMessage"), HasSubstr("damaged"));
+    EXPECT_EQ(columns["n"].text("typeSignature"), "LONG");
+}
+
 TEST_F(EngineTest, NamesWhatItRefusesOrRejects) {
     const auto expectError = [&](std::string_view members, ErrorCode code, const std::string& word) {
         const auto result = run(members);
@@ -99,8 +136,8 @@ TEST_F(EngineTest, NamesWhatItRefusesOrRejects) {
         EXPECT_EQ(result.error().code, code) << members;
         EXPECT_THAT(result.error().message, HasSubstr(word));
     };
-    expectError(R"("queryType": "search")", ErrorCode::kUnsupported, "search");
-    expectError(R"("queryType": "scan", "virtualColumns": [{}])", ErrorCode::kUnsupported, "virtualColumns");
+    expectError(R"("queryType": "windowOperator")", ErrorCode::kUnsupported, "windowOperator");
+    expectError(R"("queryType": "segmentMetadata", "analysisTypes": ["mass"])", ErrorCode::kInvalidInput, "mass");
     expectError(R"("queryType": "scan", "filter": {"type": "expression"})", ErrorCode::kUnsupported, "expression");
     expectError(R"("queryType": "scan", "filter": {"type": "eqals"})", ErrorCode::kInvalidInput, "eqals");
     expectError(R"("queryType": "topN", "dimension": "city", "metric": "n")", ErrorCode::kInvalidInput, "threshold");

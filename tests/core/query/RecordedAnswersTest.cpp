@@ -1,31 +1,15 @@
 #include <gtest/gtest.h>
 #include <hwy/targets.h>
 
-#include <cmath>
-
 #include "core/base/JsonParser.h"
 #include "core/base/JsonWriter.h"
 #include "core/base/Text.h"
 #include "core/node/HistoricalNode.h"
+#include "tests/core/query/SameAnswer.h"
 
 namespace henge {
 
 namespace {
-
-/// As Druid's answers are compared: reals within 1e-9, and the keys of an object in any order.
-bool isSameAnswer(const Json& expected, const Json& actual) {
-    if (expected.isObject() && actual.isObject()) {
-        return expected.asObject().size() == actual.asObject().size() &&
-               std::ranges::all_of(expected.asObject(), [&](const auto& member) {
-                   return isSameAnswer(member.second, actual[member.first]);
-               });
-    }
-    if (expected.isArray() && actual.isArray())
-        return std::ranges::equal(expected.asArray(), actual.asArray(), isSameAnswer);
-    if (!expected.isNumber() || !actual.isNumber() || expected.isInteger() || actual.isInteger())
-        return expected == actual;
-    return std::abs(expected.asDouble() - actual.asDouble()) <= 1e-9 * std::abs(expected.asDouble());
-}
 
 struct Engine {
     int64_t maxHotBytes;
@@ -35,7 +19,7 @@ struct Engine {
 
 void expectRecordedAnswers(const Engine& engine) {
     const TemporaryFolder cache;
-    HistoricalNode node({.cacheFolder = cache.path(), .maxCacheBytes = 1 << 30, .maxHotBytes = engine.maxHotBytes});
+    HistoricalNode node({.locations = {{cache.path(), 1 << 30}}, .maxHotBytes = engine.maxHotBytes});
     node.loadAllAt(Path(HENGE_CORPUS) / "segments");
     node.queue().waitUntilIdle();
     ThreadPool pool(engine.numThreads);
