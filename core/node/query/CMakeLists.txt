@@ -1,1 +1,2 @@
-target_sources(core_node PRIVATE QueryEndpoint.cpp QueryRunner.cpp QueryService.cpp)
+target_sources(core_node PRIVATE
+    QueryEndpoint.cpp QueryRunner.cpp QueryService.cpp QuerySettings.cpp RunningQueries.cpp)

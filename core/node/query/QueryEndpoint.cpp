@@ -1,62 +1,106 @@
 #include "core/node/query/QueryEndpoint.h"
 
 #include "core/base/JsonParser.h"
+#include "core/base/SmileParser.h"
+#include "core/base/Text.h"
 #include "core/node/query/QueryService.h"
 
 namespace henge {
 
 namespace {
 
+constexpr std::string_view kQueryPath = "/druid/v2";
+constexpr std::string_view kSmileType = "application/x-jackson-smile";
+// A Broker rejects a reply whose headers pass 8 KiB.
 constexpr size_t kMaxResponseContextBytes = size_t{7} * 1024;
-
-ServerReply queryError(int status, std::string_view kind, std::string_view message) {
-    return {status,
-            Json(Json::Object{{"error", kind}, {"errorMessage", message}, {"errorClass", {}}, {"host", {}}}).dump()};
-}
+constexpr size_t kMaxQueryIdBytes = 512;
 
 /// A Broker knows an error by these exact words.
-ServerReply queryError(const Error& error) {
-    switch (error.code) {
-        case ErrorCode::kMalformedJson: return queryError(400, "Json parse failed", error.message);
-        case ErrorCode::kInvalidContext: return queryError(400, "Query context parse failed", error.message);
-        case ErrorCode::kOverBudget: return queryError(400, "Resource limit exceeded", error.message);
-        case ErrorCode::kUnsupported: return queryError(501, "Unsupported query", error.message);
-        case ErrorCode::kTimeout: return queryError(504, "Query timeout", error.message);
-        case ErrorCode::kCancelled: return queryError(500, "Query cancelled", error.message);
-        case ErrorCode::kNotAllowed: return queryError(500, "Unsupported operation", error.message);
-        default: return queryError(500, "Unknown exception", error.message);
+struct ErrorKind {
+    int status;
+    std::string_view words;
+};
+
+constexpr ErrorKind kTruncatedContext{500, "Truncated response context"};
+
+ErrorKind kindOf(ErrorCode code) {
+    switch (code) {
+        case ErrorCode::kMalformedJson: return {400, "Json parse failed"};
+        case ErrorCode::kInvalidContext: return {400, "Query context parse failed"};
+        case ErrorCode::kOverBudget: return {400, "Resource limit exceeded"};
+        case ErrorCode::kUnavailable: return {429, "Query capacity exceeded"};
+        case ErrorCode::kUnsupported: return {501, "Unsupported query"};
+        case ErrorCode::kTimeout: return {504, "Query timeout"};
+        case ErrorCode::kCancelled: return {500, "Query cancelled"};
+        case ErrorCode::kNotAllowed: return {500, "Unsupported operation"};
+        default: return {500, "Unknown exception"};
     }
 }
 
-ServerReply query(QueryService& queries, const ServerRequest& request) {
-    auto answer = attempt([&] { return parseJson(request.body); }).and_then([&](const Json& json) {
-        return queries.query(json, QueryDialect::kHistorical, request.isAbandoned);
-    });
-    if (!answer) return queryError(answer.error());
-    ServerReply reply{.body = std::move(answer->json)};
-    if (answer->missing.empty()) return reply;
+std::string_view headerOf(const ServerRequest& request, const std::string& name) {
+    const auto found = request.headers.find(name);
+    return found == request.headers.end() ? std::string_view() : found->second;
+}
 
-    Json::Array missing;
-    for (const SegmentPiece& piece : answer->missing) missing.push_back(piece.toJson());
-    std::string context = Json(Json::Object{{"missingSegments", std::move(missing)}}).dump();
-    if (context.size() > kMaxResponseContextBytes) {
-        return queryError(500, "Truncated response context", "Too many of the listed segments are not served here.");
+bool namesSmile(std::string_view header) {
+    const std::string type = asciiLower(trimmed(header.substr(0, header.find(';'))));
+    return type == kSmileType || type == "application/smile";
+}
+
+AnswerFormat formatFor(const ServerRequest& request) {
+    const std::string_view accepted = headerOf(request, "accept");
+    if (namesSmile(accepted.empty() ? headerOf(request, "content-type") : accepted)) return AnswerFormat::kSmile;
+    return request.parameters.contains("pretty") ? AnswerFormat::kIndentedJson : AnswerFormat::kJson;
+}
+
+std::string responseContextFor(const std::vector<SegmentPiece>& missing) {
+    Json::Array pieces;
+    for (const SegmentPiece& piece : missing) pieces.push_back(piece.toJson());
+    return Json(Json::Object{{"missingSegments", std::move(pieces)}}).dump();
+}
+
+ServerReply answer(QueryService& queries, const ServerRequest& request) {
+    std::string responseContext = "{}";
+    const QueryCall call{
+        .format = formatFor(request),
+        .remoteAddress = request.peer,
+        .isCancelled = request.isAbandoned,
+        // A Broker that did not hear of every missing segment would take a short answer for a whole one.
+        .onMissing = [&](const std::vector<SegmentPiece>& missing) {
+            responseContext = responseContextFor(missing);
+            if (responseContext.size() <= kMaxResponseContextBytes) return;
+            fail(ErrorCode::kOverBudget, "{} of the listed segments are not served here, which is too many to name.",
+                 missing.size());
+        }};
+    const auto parse = namesSmile(headerOf(request, "content-type")) ? parseSmile : parseJson;
+    QueryOutcome outcome = queries.answer(attempt([&] { return parse(request.body); }), call);
+
+    ServerReply reply;
+    if (call.format == AnswerFormat::kSmile) reply.contentType = kSmileType;
+    reply.headers.emplace_back("X-Druid-Query-Id", prefixOfBytes(printable(outcome.queryId), kMaxQueryIdBytes));
+    if (outcome.answer) {
+        reply.body = std::move(outcome.answer->json);
+        reply.headers.emplace_back("X-Druid-Response-Context", std::move(responseContext));
+        return reply;
     }
-    reply.headers.emplace_back("X-Druid-Response-Context", std::move(context));
+    const Error& error = outcome.answer.error();
+    const ErrorKind kind = responseContext.size() > kMaxResponseContextBytes ? kTruncatedContext : kindOf(error.code);
+    reply.status = kind.status;
+    reply.body =
+        encoded(Json::Object{{"error", kind.words}, {"errorMessage", error.message}, {"errorClass", {}}, {"host", {}}},
+                call.format);
     return reply;
 }
 
 }  // namespace
 
 std::optional<ServerReply> answerQueryCall(QueryService& queries, const ServerRequest& request) {
-    if (request.method != "POST" || (request.path != "/druid/v2" && request.path != "/druid/v2/")) return std::nullopt;
-    for (const char* name : {"content-type", "accept"}) {
-        const auto header = request.headers.find(name);
-        if (header != request.headers.end() && header->second.ends_with("smile")) {
-            return queryError(415, "Unsupported query", "Henge does not support Smile; use JSON.");
-        }
-    }
-    return query(queries, request);
+    if (!request.path.starts_with(kQueryPath)) return std::nullopt;
+    const std::string_view rest = std::string_view(request.path).substr(kQueryPath.size());
+    if (request.method == "POST" && (rest.empty() || rest == "/")) return answer(queries, request);
+    if (request.method != "DELETE" || !rest.starts_with('/') || rest.size() == 1) return std::nullopt;
+    queries.cancel(rest.substr(1));
+    return ServerReply{.status = 202};
 }
 
 }  // namespace henge

@@ -10,6 +10,14 @@
 
 namespace henge {
 
+struct SegmentTiming {
+    std::string id;
+    /// From the query's start to its first work on the segment.
+    double waitMillis = 0;
+    /// Summed over the threads that worked on it.
+    double millis = 0;
+};
+
 /// What became of one query.
 struct QueryReport {
     /// As it came, with the "queryId" in its context that it ran under. Null if it could not be parsed.
@@ -18,11 +26,11 @@ struct QueryReport {
     std::string remoteAddress;
     Millis startedAt = 0;
     double millis = 0;
-    double waitMillis = 0;
     int64_t cpuMicros = 0;
     /// Of the answer; -1 if there is none.
     int64_t numBytes = -1;
-    std::vector<std::string> segmentIds;
+    /// Those that it worked on.
+    std::vector<SegmentTiming> segments;
     QueryReads reads;
     std::optional<Error> failure;
 };
