@@ -123,7 +123,8 @@ Path SegmentSource::localPath() const {
     if (!descriptor) return barePath;
     const Json loadSpec = descriptor->json().required("loadSpec");
     if (const std::string type = loadSpec.text("type"); type != "local") {
-        fail(ErrorCode::kUnsupported, "Henge cannot load from deep storage of the type \"{}\".", type);
+        fail(ErrorCode::kUnsupported, "{} is not in a local file, but in deep storage of the type \"{}\".", subject(),
+             type);
     }
     return loadSpec.text("path");
 }
