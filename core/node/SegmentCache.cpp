@@ -13,6 +13,8 @@ namespace fs = std::filesystem;
 
 constexpr std::string_view kStaging = ".staging";
 constexpr std::string_view kLock = ".lock";
+/// After a reboot they mostly wait for the disk.
+constexpr size_t kLeastRestoreThreads = 8;
 
 }  // namespace
 
@@ -72,10 +74,11 @@ std::vector<std::shared_ptr<CachedSegment>> SegmentCache::restore() {
     if (!fs::exists(infoFolder_)) return {};
     const std::vector<std::string> names = namesIn(infoFolder_);
     std::vector<std::shared_ptr<CachedSegment>> segments(names.size());
-    ThreadPool(numUsableCores()).forEach(names.size(), [&](size_t i) {
-        const auto restored = attempt([&] { segments[i] = restore(names[i]); });
-        if (!restored) logWarning("Skipping {}. {}", (infoFolder_ / names[i]).string(), restored.error().message);
-    });
+    ThreadPool(std::clamp<size_t>(names.size() / 64, 1, std::max(numUsableCores(), kLeastRestoreThreads)))
+        .forEach(names.size(), [&](size_t i) {
+            const auto restored = attempt([&] { segments[i] = restore(names[i]); });
+            if (!restored) logWarning("Skipping {}. {}", (infoFolder_ / names[i]).string(), restored.error().message);
+        });
     std::erase(segments, nullptr);
     return segments;
 }
