@@ -4,7 +4,6 @@
 #include <zip.h>
 
 #include <algorithm>
-#include <atomic>
 
 #include "core/base/Result.h"
 
@@ -16,29 +15,9 @@ namespace {
 constexpr int64_t kMaxSmallZipBytes = 1 << 20;
 constexpr size_t kPieceBytes = 1 << 20;
 constexpr uint64_t kMaxEntryBytes = uint64_t{1} << 40;
-
-/// Memory for libdeflate, which is up to twice as fast as zlib but needs an entry whole, packed and unpacked.
-/// All loads of the process share one allowance.
-class InflateAllowance {
-public:
-    explicit InflateAllowance(uint64_t numBytes) : numBytes_(numBytes <= kMaxEach ? numBytes : 0) {
-        isGranted_ = (numTaken += numBytes_) <= kMaxInAll && numBytes_ > 0;
-    }
-    InflateAllowance(const InflateAllowance&) = delete;
-    InflateAllowance& operator=(const InflateAllowance&) = delete;
-    ~InflateAllowance() { numTaken -= numBytes_; }
-
-    bool isGranted() const { return isGranted_; }
-
-private:
-    /// The call cannot be interrupted, so this also bounds how long a stop waits.
-    static constexpr uint64_t kMaxEach = 128 << 20;
-    static constexpr uint64_t kMaxInAll = 256 << 20;
-    static inline std::atomic<uint64_t> numTaken = 0;
-
-    uint64_t numBytes_;
-    bool isGranted_;
-};
+/// libdeflate is twice as fast as zlib, but needs an entry whole, packed and unpacked. Past what the allocator
+/// reuses, the page faults for that cost more than it saves.
+constexpr uint64_t kMaxBytesAtOnce = 16 << 20;
 
 std::string zipErrorText(int code) {
     zip_error_t error;
@@ -115,13 +94,12 @@ ZipArchive::OpenEntry ZipArchive::openEntry(size_t index, uint32_t flags) const 
 bool ZipArchive::inflateAtOnce(size_t index, const Sink& sink) const {
     zip_stat_t entry;
     if (zip_stat_index(archive_.get(), index, 0, &entry) != 0 || entry.comp_method != ZIP_CM_DEFLATE ||
-        entry.encryption_method != ZIP_EM_NONE) {
+        entry.encryption_method != ZIP_EM_NONE || entry.size + entry.comp_size > kMaxBytesAtOnce) {
         return false;
     }
     thread_local const std::unique_ptr<libdeflate_decompressor, decltype(&libdeflate_free_decompressor)> kInflater(
         libdeflate_alloc_decompressor(), libdeflate_free_decompressor);
-    const InflateAllowance allowance(entry.size + entry.comp_size);
-    if (!kInflater || !allowance.isGranted()) return false;
+    if (!kInflater) return false;
 
     const auto buffer = std::make_unique_for_overwrite<char[]>(entry.size + entry.comp_size);
     const std::string_view packed =

@@ -46,10 +46,12 @@ public:
     }
 
     void emitTo(ServiceEmitter& emitter, std::string_view feed) const {
-        emitter.event(
-            feed, report_.startedAt,
-            ServiceEmitter::Dimensions(
-                {{"query", report_.query}, {"remoteAddr", report_.remoteAddress}, {"queryStats", statsOf(report_)}}));
+        emitter.event(feed, report_.startedAt,
+                      ServiceEmitter::Dimensions({{"query", report_.query},
+                                                  {"sql", Json()},
+                                                  {"sqlQueryContext", Json::Object()},
+                                                  {"remoteAddr", report_.remoteAddress},
+                                                  {"queryStats", statsOf(report_)}}));
     }
 
 private:

@@ -29,7 +29,7 @@ protected:
 
 TEST_F(LocalStorageTest, UnzipsEntriesOfEverySize) {
     // In memory, from the file, and past what is inflated at once.
-    for (const std::string& bytes : {std::string(), noise(1000), noise(3 << 20), std::string(129 << 20, 'x')}) {
+    for (const std::string& bytes : {std::string(), noise(1000), noise(3 << 20), std::string(17 << 20, 'x')}) {
         segment["00000.smoosh"] = bytes;
         writeZip(segment);
         EXPECT_EQ(load(zip), "whole") << bytes.size();
