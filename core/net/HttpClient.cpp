@@ -136,6 +136,9 @@ private:
             return Error{ErrorCode::kUnavailable,
                          fmt::format("{} cannot be reached from here{}: {}.", peer, route, cause)};
         };
+        if (const long tunnel = info(CURLINFO_HTTP_CONNECTCODE); tunnel >= 300) {
+            return unreachable(fmt::format("the proxy answered {}", tunnel));
+        }
         const bool wasSent = info(CURLINFO_REQUEST_SIZE) > 0;
         switch (code) {
             case CURLE_ABORTED_BY_CALLBACK: return {ErrorCode::kCancelled, "The request was cancelled."};

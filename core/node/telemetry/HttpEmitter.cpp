@@ -16,6 +16,8 @@ using std::chrono::milliseconds;
 
 constexpr milliseconds kFirstPause(500);
 constexpr milliseconds kLongestPause(30 * kSecond);
+/// One query can fill more small batches than the queue's limit, and a recipient that works should get them all.
+constexpr size_t kMaxBurstBytes = 32 << 20;
 
 std::string keyOf(std::string_view name) { return fmt::format("druid.emitter.http.{}", name); }
 
@@ -108,12 +110,24 @@ void HttpEmitter::emit(std::string_view, std::string_view event) {
 void HttpEmitter::seal() {
     if (open_.numEvents == 0) return;
     open_.text.append(settings_.framing.closing);
+    numSealedBytes_ += open_.text.size();
     sealed_.push_back(std::exchange(open_, {}));
-    if (sealed_.size() > settings_.maxQueuedBatches && !isClosing_) {
-        numOverflowed_ += sealed_.front().numEvents;
-        sealed_.pop_front();
-    }
+    dropOverflow();
     changed_.notify_all();
+}
+
+HttpEmitter::Batch HttpEmitter::takeOldest() {
+    Batch batch = std::move(sealed_.front());
+    sealed_.pop_front();
+    numSealedBytes_ -= batch.text.size();
+    return batch;
+}
+
+void HttpEmitter::dropOverflow() {
+    while (sealed_.size() > settings_.maxQueuedBatches && !isClosing_ &&
+           (isAway_ || numSealedBytes_ > kMaxBurstBytes)) {
+        numOverflowed_ += takeOldest().numEvents;
+    }
 }
 
 std::optional<HttpEmitter::Batch> HttpEmitter::awaitBatch(Lock& lock) {
@@ -127,9 +141,7 @@ std::optional<HttpEmitter::Batch> HttpEmitter::awaitBatch(Lock& lock) {
             seal();
         }
     }
-    Batch batch = std::move(sealed_.front());
-    sealed_.pop_front();
-    return batch;
+    return takeOldest();
 }
 
 void HttpEmitter::sendAll(const std::stop_token& stop) {
@@ -139,18 +151,20 @@ void HttpEmitter::sendAll(const std::stop_token& stop) {
         const bool isLastChance = isClosing_;
         lock.unlock();
         const Result<> posted = post(*batch, stop);
-        const bool isRefused = !posted && posted.error().code == ErrorCode::kNotAllowed;
-        if (isRefused) losses_.note(batch->numEvents, posted.error().message);
-        const bool isNewlyAway = !posted && !isRefused && pause == kFirstPause && !isLastChance;
-        if (isNewlyAway) logWarning("The HTTP emitter keeps its events for later. {}", posted.error().message);
         lock.lock();
-        if (posted || isRefused) {
+        isAway_ = !posted && posted.error().code != ErrorCode::kNotAllowed;
+        if (!isAway_) {
             pause = kFirstPause;
-        } else if (isLastChance) {
-            for (const Batch& unsent : std::exchange(sealed_, {})) batch->numEvents += unsent.numEvents;
+            if (!posted) losses_.note(batch->numEvents, posted.error().message);
+        } else if (isLastChance || stop.stop_requested()) {
+            while (!sealed_.empty()) batch->numEvents += takeOldest().numEvents;
             losses_.note(batch->numEvents, posted.error().message);
         } else {
+            if (pause == kFirstPause)
+                logWarning("The HTTP emitter keeps its events for later. {}", posted.error().message);
+            numSealedBytes_ += batch->text.size();
             sealed_.push_front(std::move(*batch));
+            dropOverflow();
             changed_.wait_for(lock, pause, [&] { return isClosing_; });
             pause = std::min(pause * 2, kLongestPause);
         }
@@ -167,6 +181,9 @@ Result<> HttpEmitter::post(const Batch& batch, const std::stop_token& stop) {
                                          .timeout = settings_.callTimeout,
                                          .onBodyPiece = [](std::string_view) {}},
                                         stop);
+    if (!response && stop.stop_requested()) {
+        return failed(ErrorCode::kTimeout, "{} had not answered when the node stopped.", authorityOf(settings_.url));
+    }
     if (!response) return tl::make_unexpected(response.error());
     const int status = response->status;
     if (status / 100 == 2) return {};

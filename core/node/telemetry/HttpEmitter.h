@@ -53,6 +53,8 @@ private:
     };
 
     void seal();
+    Batch takeOldest();
+    void dropOverflow();
     void sendAll(const std::stop_token& stop);
     std::optional<Batch> awaitBatch(Lock& lock);
     /// Errors: kNotAllowed if the recipient refuses it for good.
@@ -67,7 +69,9 @@ private:
     Batch open_;
     Clock::time_point sealAt_;
     std::deque<Batch> sealed_;
+    size_t numSealedBytes_ = 0;
     int64_t numOverflowed_ = 0;
+    bool isAway_ = false;
     bool isClosing_ = false;
     bool hasEnded_ = false;
     std::jthread sender_;

@@ -83,6 +83,12 @@ TEST_F(HttpEmitterTest, KeepsTheNewestBatchesThroughAnOutage) {
     EXPECT_THAT(bodies(3), ElementsAre("[98]\n", "[99]\n", "[100]\n"));
 }
 
+TEST_F(HttpEmitterTest, ARecipientThatWorksGetsAllOfABurst) {
+    start({{"flushCount", "1"}, {"batchQueueSizeLimit", "3"}});
+    emit(1, 100);
+    EXPECT_EQ(bodies(100).size(), 100);
+}
+
 TEST_F(HttpEmitterTest, ARefusedBatchDoesNotHoldUpTheNext) {
     recipient.status = 413;
     start({{"flushCount", "1"}});
