@@ -10,6 +10,9 @@ add_library(ui STATIC
     base/Wording.cpp
     caches/CachesPage.cpp
     caches/LimitDialog.cpp
+    caches/PageCacheStatus.cpp
+    caches/PageCacheTables.cpp
+    caches/PageCacheView.cpp
     charts/Chart.cpp
     latency/LatencyPage.cpp
     models/Cell.cpp
@@ -55,5 +58,6 @@ target_link_libraries(ui
 
 add_subdirectory(actions)
 add_subdirectory(explain)
+add_subdirectory(membership)
 add_subdirectory(queues)
 add_subdirectory(rules)

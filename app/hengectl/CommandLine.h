@@ -30,5 +30,6 @@ private:
 void addDiagnosisCommands(CommandLine& commandLine);
 void addForecastCommands(CommandLine& commandLine);
 void addActionCommands(CommandLine& commandLine);
+void addCacheCommands(CommandLine& commandLine);
 
 }  // namespace henge

@@ -82,6 +82,7 @@ ExitCode showQueryAnswer(const Options& options) {
         printTable(result);
         flushOutput();
         printNote(fmt::format("{} in {}.", countOf(std::ssize(result.rows), "row"), formatDuration(answer.millis)));
+        if (answer.reads) printNote("It read " + describeReads(*answer.reads) + ".");
     }
     return ExitCode::kAllWell;
 }

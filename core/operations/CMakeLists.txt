@@ -2,13 +2,16 @@ add_library(core_operations STATIC
     ClusterConnection.cpp
     Connection.cpp
     EmbeddedConnection.cpp
+    EmbeddedSettings.cpp
     EvidenceCache.cpp
     Explaining.cpp
     Gathering.cpp
     Investigation.cpp
     LoadProbe.cpp
+    PageCacheUse.cpp
     QueryFiles.cpp
     QueryLog.cpp
     ResultTable.cpp)
-target_link_libraries(core_operations PUBLIC core_diagnosis PRIVATE core_monitor core_node)
+target_link_libraries(core_operations PUBLIC core_diagnosis PRIVATE core_monitor core_node ZLIB::ZLIB)
 add_subdirectory(actions)
+add_subdirectory(membership)

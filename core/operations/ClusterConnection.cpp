@@ -71,12 +71,12 @@ public:
                                         {"analysisTypes", Json::Array()},
                                         {"merge", true}};
         // A Historical is asked first, since a Broker may not have heard of the segment yet.
-        Result<std::string> analysis = answer(query, {row->servers.front(), ServerRole::kHistorical}, stop);
+        Result<QueryAnswer> analysis = answer(query, {row->servers.front(), ServerRole::kHistorical}, stop);
         if (!analysis && !stop.stop_requested()) {
             const std::vector<QueryTarget> targets = queryTargets();
             if (!targets.empty() && targets[0].role == ServerRole::kBroker) analysis = answer(query, targets[0], stop);
         }
-        return attempt([&] { return readColumns(orThrow(analysis)); });
+        return attempt([&] { return readColumns(orThrow(analysis).json); });
     }
 
     Evidence gather(const std::vector<Question>& questions, const std::stop_token& stop) override {
@@ -86,7 +86,7 @@ public:
     void learn(LoadFailureLearned failure) override { store_.post(std::move(failure)); }
 
 protected:
-    Result<std::string> answer(const Json& query, const QueryTarget& target, const std::stop_token& stop) override {
+    Result<QueryAnswer> answer(const Json& query, const QueryTarget& target, const std::stop_token& stop) override {
         const auto current = snapshot();
         const auto server = std::ranges::find_if(current->servers, [&](const Server& each) {
             return each.name == target.server && each.role == target.role;
@@ -95,7 +95,9 @@ protected:
             return failed(ErrorCode::kUnavailable, "The cluster has no {} at \"{}\".", roleName(target.role),
                           target.server.str());
         }
-        return queries_.query(server->url, query, stop);
+        return queries_.query(server->url, query, stop).map([](std::string json) {
+            return QueryAnswer{std::move(json)};
+        });
     }
 
 private:

@@ -2,6 +2,7 @@
 
 #include "core/base/JsonParser.h"
 #include "core/base/Text.h"
+#include "core/base/Units.h"
 
 namespace henge {
 
@@ -11,6 +12,10 @@ Json parseTypedQuery(std::string_view text) {
         fail(ErrorCode::kMalformedJson, "This is SQL, but Henge runs only native queries, which are JSON.");
     }
     return parseTypedJson(text);
+}
+
+std::string describeReads(const QueryReads& reads) {
+    return fmt::format("{} from memory, {} from disk", formatBytes(reads.memoryBytes()), formatBytes(reads.diskBytes));
 }
 
 std::vector<QueryTarget> Connection::queryTargets() const {
@@ -31,7 +36,7 @@ Result<QueryAnswer> Connection::runQuery(const std::string& text, const QueryTar
 
     const Millis startedAt = now();
     const Stopwatch stopwatch;
-    Result<std::string> json = answer(*query, target, stop);
+    Result<QueryAnswer> result = answer(*query, target, stop);
     const double millis = stopwatch.elapsedMillis();
 
     const auto label = [](const Json& value) { return value.isString() ? value.asString() : std::string(); };
@@ -42,10 +47,14 @@ Result<QueryAnswer> Connection::runQuery(const std::string& text, const QueryTar
                        .queryType = label((*query)["queryType"]),
                        .dataSource = label(dataSource.isObject() ? dataSource["name"] : dataSource),
                        .text = text};
-    if (!json) record.failure = json.error();
+    if (result) {
+        result->millis = millis;
+        record.reads = result->reads;
+    } else {
+        record.failure = result.error();
+    }
     queryLog_.add(std::move(record));
-    if (!json) return tl::make_unexpected(json.error());
-    return QueryAnswer{std::move(*json), millis};
+    return result;
 }
 
 }  // namespace henge

@@ -23,7 +23,12 @@ struct QueryAnswer {
     /// In Druid's own shape.
     std::string json;
     double millis = 0;
+    /// Only the embedded node tells.
+    std::optional<QueryReads> reads;
 };
+
+/// "12.0 MiB from memory, 0 B from disk"
+std::string describeReads(const QueryReads& reads);
 
 struct ColumnSummary {
     std::string name;
@@ -67,7 +72,8 @@ public:
     virtual void learn(LoadFailureLearned failure) = 0;
 
 protected:
-    virtual Result<std::string> answer(const Json& query, const QueryTarget& target, const std::stop_token& stop) = 0;
+    /// The caller takes the time.
+    virtual Result<QueryAnswer> answer(const Json& query, const QueryTarget& target, const std::stop_token& stop) = 0;
 
 private:
     QueryLog queryLog_;

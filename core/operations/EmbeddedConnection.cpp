@@ -7,26 +7,14 @@
 #include "core/node/Endpoints.h"
 #include "core/node/HistoricalNode.h"
 #include "core/node/storage/LocalStorage.h"
+#include "core/operations/EmbeddedSettings.h"
 #include "core/segment/SegmentReader.h"
 
 namespace henge {
 
 namespace {
 
-constexpr int64_t kDefaultMaxCacheBytes = int64_t{10} << 30;
 constexpr Millis kMillisBetweenQueueListings = 20;
-constexpr std::string_view kMaxSizeKey = "druid.server.maxSize";
-
-Path settingsFile(const Path& folder) { return folder / "embedded.properties"; }
-
-NodeSettings nodeSettings(const EmbeddedOptions& options) {
-    Properties saved;
-    if (std::filesystem::exists(settingsFile(options.folder))) saved.parse(readFile(settingsFile(options.folder)));
-    return {.locations = {{options.folder / "segment-cache",
-                           options.maxCacheBytes.value_or(saved.bytesOr(kMaxSizeKey, kDefaultMaxCacheBytes))}},
-            .isReadOnly = options.isReadOnly,
-            .port = options.port.value_or(0)};
-}
 
 SegmentDescriptor describeBare(const Path& path) {
     const StoredSegment stored(path);
@@ -40,11 +28,11 @@ SegmentDescriptor describeBare(const Path& path) {
 }  // namespace
 
 struct EmbeddedConnection::State {
-    explicit State(const EmbeddedOptions& options) : folder(options.folder) {
+    explicit State(const EmbeddedOptions& options) : folder(options.folder), member(options.member) {
         const auto onSegmentChange = [this](const SegmentChange& change) {
             store.post(InventoryChanged{name, change.action, change.segment.summary()});
         };
-        node.emplace(nodeSettings(options), NodeListeners{onSegmentChange, [this] { listQueueSoon(); }});
+        node.emplace(nodeSettingsOf(options), NodeListeners{onSegmentChange, [this] { listQueueSoon(); }});
         listServer();
         InventoryListed inventory{name};
         for (const SegmentChange& change : node->served().listAll().changes) {
@@ -59,8 +47,11 @@ struct EmbeddedConnection::State {
     ~State() { loop.stop(); }
 
     void listServer() {
-        const Server self{
-            .name = name, .tier = Name("_default_tier"), .maxBytes = node->cache().maxBytes(), .startedAt = startedAt};
+        const Server self{.name = name,
+                          .tier = Name(node->settings().tier),
+                          .priority = node->settings().priority,
+                          .maxBytes = node->cache().maxBytes(),
+                          .startedAt = startedAt};
         store.post(ServersListed{{self}});
     }
 
@@ -77,7 +68,8 @@ struct EmbeddedConnection::State {
     }
 
     const Path folder;
-    const Name name{"embedded"};
+    const std::optional<MemberTerms> member;
+    const Name name = member ? member->server() : Name("embedded");
     const Millis startedAt = now();
     SnapshotStore store{MetadataStore::kNone};
     std::atomic<bool> isQueueListingDue = false;
@@ -123,10 +115,12 @@ Evidence EmbeddedConnection::gather(const std::vector<Question>& questions, cons
 }
 
 void EmbeddedConnection::loadFiles(const std::vector<Path>& paths) {
+    requireOwnCache();
     for (const Path& path : paths) state_->node->loadAllAt(path);
 }
 
 void EmbeddedConnection::load(const std::vector<SegmentDescriptor>& segments) {
+    requireOwnCache();
     for (const SegmentDescriptor& segment : segments) state_->node->load({segment});
 }
 
@@ -135,6 +129,10 @@ void EmbeddedConnection::drop(const std::vector<SegmentId>& segments) {
 }
 
 bool EmbeddedConnection::isReadOnly() const { return state_->node->settings().isReadOnly; }
+
+void EmbeddedConnection::requireOwnCache() const {
+    if (state_->member) fail(ErrorCode::kNotAllowed, "{}", kServesOnlyTheCluster);
+}
 
 std::vector<SegmentDescriptor> EmbeddedConnection::recordsOf(const std::set<SegmentId>& ids) const {
     std::vector<SegmentDescriptor> records;
@@ -167,23 +165,27 @@ MemoryUse EmbeddedConnection::memoryUse() const {
 
 Path EmbeddedConnection::cacheFolder() const { return state_->node->cache().folder(); }
 
+HistoricalNode& EmbeddedConnection::historical() { return *state_->node; }
+
 Result<> EmbeddedConnection::setMaxCacheBytes(int64_t maxBytes) {
     return attempt([&] {
         if (maxBytes < 0) fail(ErrorCode::kInvalidInput, "The cache's size limit cannot be negative.");
-        writeFile(settingsFile(state_->folder), fmt::format("{}={}\n", kMaxSizeKey, maxBytes));
+        if (state_->member)
+            fail(ErrorCode::kNotAllowed, "The cluster plans by this size. Leave and join again to change it.");
+        saveCacheLimit(state_->folder, maxBytes);
         state_->node->cache().setMaxBytes(maxBytes);
         state_->listServer();
     });
 }
 
-Result<std::string> EmbeddedConnection::answer(const Json& query, const QueryTarget&, const std::stop_token& stop) {
+Result<QueryAnswer> EmbeddedConnection::answer(const Json& query, const QueryTarget&, const std::stop_token& stop) {
     auto result = state_->node->queries().query(query, QueryDialect::kConsole, [&] { return stop.stop_requested(); });
     if (!result) return tl::make_unexpected(result.error());
     if (!result->missing.empty()) {
         return failed(ErrorCode::kUnavailable, "The query lists a segment that is not loaded: {}.",
                       result->missing[0].toJson().dump());
     }
-    return std::move(result->json);
+    return QueryAnswer{.json = std::move(result->json), .reads = result->reads};
 }
 
 Result<std::vector<SegmentDescriptor>> describeFiles(const std::vector<Path>& paths) {

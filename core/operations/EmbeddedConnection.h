@@ -8,11 +8,14 @@
 
 #include "core/base/Files.h"
 #include "core/operations/Connection.h"
+#include "core/operations/membership/MemberTerms.h"
 
 namespace henge {
 
+class HistoricalNode;
+
 struct EmbeddedOptions {
-    /// Holds the segment cache, in "segment-cache".
+    /// Holds embedded.properties, and the user's own segment cache.
     Path folder;
     /// If unset: the limit last given to `setMaxCacheBytes`, or 10 GiB.
     std::optional<int64_t> maxCacheBytes;
@@ -20,6 +23,10 @@ struct EmbeddedOptions {
     bool isReadOnly = false;
     /// If set, serves Druid's Historical API on this port of the loopback address.
     std::optional<uint16_t> port;
+    /// In place of the user's own cache.
+    std::optional<Path> cacheFolder;
+    /// Set for the node of a LocalMember, which opens its port.
+    std::optional<MemberTerms> member;
 };
 
 /// The node's memory layers. Counts run from its start.
@@ -34,8 +41,8 @@ struct MemoryUse {
     int64_t numHotMisses = 0;
 };
 
-/// The Historical inside this process. It shows in the snapshot as the server "embedded".
-/// Loads and drops return at once, and their progress and failures show in the snapshot's queue.
+/// The Historical inside this process. It shows in the snapshot as the server "embedded", or by its address if it
+/// serves a cluster. Loads and drops return at once, and their progress and failures show in the snapshot's queue.
 class EmbeddedConnection final : public Connection {
 public:
     /// Reads the cache, so it blocks. Fails if another process has the cache open, or the port is taken.
@@ -58,6 +65,8 @@ public:
     void clearFailures();
 
     bool isReadOnly() const;
+    /// Throws kNotAllowed if it serves a cluster.
+    void requireOwnCache() const;
     /// Those of `ids` that it serves.
     std::vector<SegmentDescriptor> recordsOf(const std::set<SegmentId>& ids) const;
 
@@ -66,13 +75,15 @@ public:
 
     MemoryUse memoryUse() const;
     Path cacheFolder() const;
+    /// For the rest of this folder.
+    HistoricalNode& historical();
 
     /// Sets the segment cache's size limit, and keeps it for later starts. A limit below what the cache holds drops
     /// nothing; it only stops further loads. Blocks.
     Result<> setMaxCacheBytes(int64_t maxBytes);
 
 protected:
-    Result<std::string> answer(const Json& query, const QueryTarget& target, const std::stop_token& stop) override;
+    Result<QueryAnswer> answer(const Json& query, const QueryTarget& target, const std::stop_token& stop) override;
 
 private:
     struct State;
@@ -80,6 +91,10 @@ private:
 
     std::unique_ptr<State> state_;
 };
+
+inline constexpr std::string_view kServesOnlyTheCluster =
+    "While this machine is joined, the embedded node holds only what the cluster gives it: your own segments would "
+    "hide the cluster's data. Leave the cluster to load or drop them.";
 
 /// The segments that `loadFiles` would load, sorted by id. It opens those that have no descriptor, so it blocks.
 Result<std::vector<SegmentDescriptor>> describeFiles(const std::vector<Path>& paths);

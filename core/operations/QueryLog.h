@@ -8,6 +8,7 @@
 
 #include "core/base/Result.h"
 #include "core/base/Time.h"
+#include "core/base/WorkMeter.h"
 #include "core/model/Name.h"
 
 namespace henge {
@@ -22,6 +23,7 @@ struct QueryRecord {
     std::string dataSource;
     std::string text;
     std::optional<Error> failure;
+    std::optional<QueryReads> reads;
 };
 
 /// The latest test queries of one connection. Any thread may call.

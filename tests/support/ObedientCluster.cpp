@@ -124,6 +124,7 @@ std::optional<Json> ObedientCluster::read(const std::string& path, const ServerR
             list.emplace_back(Json::Object{{"host", server->name()}, {"currSize", 1000 * server->served().size()}});
         return list;
     }
+    if (path == "metadata/bootstrapSegments") return list;
     if (!path.starts_with("metadata/")) return std::nullopt;
     for (const auto& [id, record] : records_) {
         const SegmentId segment = segmentIdOf(record.json);

@@ -60,6 +60,10 @@ ActionCenter::ActionCenter(const PageContext& context, QWidget* window)
     drainButton_->hide();
 
     connect(&context.commands, &Commands::actionWanted, this, &ActionCenter::begin);
+    for (QAction* join : {context.commands.joinCluster, context.commands.rejoinCluster})
+        connect(join, &QAction::triggered, this, &ActionCenter::beginJoin);
+    connect(context.commands.leaveCluster, &QAction::triggered, this, [this] { beginLeave({}, [] {}); });
+    connect(&context.commands, &Commands::leaveWanted, this, &ActionCenter::beginLeave);
     connect(&context.sources, &Sources::switched, this, &ActionCenter::poll);
     connect(context.commands.showActionLog, &QAction::triggered, this, &ActionCenter::showLog);
     connect(context.commands.allowChanges, &QAction::toggled, this, [this](bool isAllowed) {
@@ -76,12 +80,14 @@ const std::shared_ptr<ActionPath>& ActionCenter::shownPath() const {
 
 void ActionCenter::followSources() {
     const Sources& sources = context_.sources;
-    if (!embeddedPath_ && sources.embedded())
-        embeddedPath_ = std::make_shared<ActionPath>(sources.embedded(), sources.dataFolder());
+    if (sources.node().get() != (embeddedPath_ ? &embeddedPath_->connection() : nullptr))
+        embeddedPath_ = sources.node() ? std::make_shared<ActionPath>(sources.node(), sources.dataFolder()) : nullptr;
     if (sources.cluster().get() == (clusterPath_ ? &clusterPath_->connection() : nullptr)) return;
     if (clusterPath_) clusterPath_->allowChanges(false);
     delete drainPanel_;
-    clusterPath_ = sources.cluster() ? std::make_shared<ActionPath>(sources.cluster(), sources.dataFolder()) : nullptr;
+    clusterPath_ = sources.cluster()
+                       ? std::make_shared<ActionPath>(sources.cluster(), sources.dataFolder(), sources.member())
+                       : nullptr;
     context_.commands.allowChanges->setChecked(false);
 }
 
@@ -101,18 +107,40 @@ void ActionCenter::poll() {
 
 void ActionCenter::begin(const Action& action) {
     if (const auto* load = std::get_if<LoadSegments>(&action); load && !load->files.empty()) {
+        if (!context_.sources.acceptsFiles()) return;
         std::ranges::copy(load->files, std::back_inserter(waitingFiles_));
         context_.sources.showEmbedded();
         return poll();
     }
     poll();
-    if (shownPath()) openDialog(shownPath(), action);
+    // What a member holds is the cluster's, so a drop takes the cluster's guards.
+    if (const auto* drop = std::get_if<DropSegments>(&action);
+        drop && context_.sources.isEmbeddedShown() && context_.sources.isJoined()) {
+        openDialog(clusterPath_, DropSegments{drop->segments, context_.sources.membership().terms.server()});
+    } else if (shownPath()) {
+        openDialog(shownPath(), action);
+    }
 }
 
-void ActionCenter::openDialog(const std::shared_ptr<ActionPath>& path, const std::variant<Action, int64_t>& request) {
+void ActionCenter::beginJoin() {
+    poll();
+    if (clusterPath_) openDialog(clusterPath_, MembershipChange{true, context_.sources.membership().terms});
+}
+
+void ActionCenter::beginLeave(const QString& purpose, const std::function<void()>& then) {
+    context_.sources.pollMembership();
+    if (!context_.sources.isJoined()) return then();
+    ActionDialog* dialog = openDialog(clusterPath_, MembershipChange{false});
+    dialog->setPurpose(purpose);
+    connect(dialog, &QDialog::accepted, this, then, Qt::QueuedConnection);
+}
+
+ActionDialog* ActionCenter::openDialog(const std::shared_ptr<ActionPath>& path, const ActionRequest& request) {
     auto* dialog = new ActionDialog(path, request, context_.commands.allowChanges, window_);
     connect(dialog, &ActionDialog::drainBegun, this, &ActionCenter::followDrain);
+    connect(dialog, &ActionDialog::rulesWanted, context_.commands.showClusterRules, &QAction::trigger);
     dialog->open();
+    return dialog;
 }
 
 void ActionCenter::loadWaitingFiles() {
@@ -120,6 +148,7 @@ void ActionCenter::loadWaitingFiles() {
     filesJob_.start([path = embeddedPath_, files = std::exchange(waitingFiles_, {})](
                         const std::stop_token& stop) { return loadHarmlessFiles(*path, files, stop); },
                     [this](const FilesLeft& left) {
+                        if (!embeddedPath_) return;
                         if (!left.toConfirm.empty()) openDialog(embeddedPath_, LoadSegments{.files = left.toConfirm});
                         // The queue names each file that is no segment, and can try it again.
                         if (!left.unreadable.empty()) context_.sources.loadFiles(left.unreadable);

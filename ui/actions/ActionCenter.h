@@ -3,7 +3,7 @@
 #include <QObject>
 #include <QPointer>
 #include <list>
-#include "core/model/Action.h"
+#include "ui/actions/ActionRequest.h"
 #include "ui/base/Job.h"
 #include "ui/base/Page.h"
 
@@ -11,6 +11,7 @@ class QPushButton;
 
 namespace henge {
 
+class ActionDialog;
 class ActionPath;
 class DrainPanel;
 
@@ -31,8 +32,9 @@ private:
     const std::shared_ptr<ActionPath>& shownPath() const;
     void followSources();
     void begin(const Action& action);
-    /// `request` is an Action, or the number of one to undo.
-    void openDialog(const std::shared_ptr<ActionPath>& path, const std::variant<Action, int64_t>& request);
+    void beginJoin();
+    void beginLeave(const QString& purpose, const std::function<void()>& then);
+    ActionDialog* openDialog(const std::shared_ptr<ActionPath>& path, const ActionRequest& request);
     void loadWaitingFiles();
     void showLog();
     void followDrain(const std::vector<Name>& servers);

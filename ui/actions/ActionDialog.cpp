@@ -10,6 +10,7 @@
 #include "core/base/Units.h"
 #include "ui/actions/ActionForm.h"
 #include "ui/base/Wording.h"
+#include "ui/membership/JoinForm.h"
 
 namespace henge {
 
@@ -26,7 +27,15 @@ QString captionOf(const Plan& plan) {
     if (const auto* mark = std::get_if<MarkSegments>(&plan.change)) return mark->isUsed ? "Mark used" : "Mark unused";
     if (const auto* drain = std::get_if<DrainServers>(&plan.change)) return drain->isCancel ? "Stop draining" : "Drain";
     if (const auto* pause = std::get_if<PauseCoordination>(&plan.change)) return pause->isPaused ? "Pause" : "Resume";
+    if (const auto* membership = std::get_if<MembershipChange>(&plan.change))
+        return membership->isJoin ? "Join" : "Leave";
     return "Save rules";
+}
+
+Result<Plan> planOf(const ActionPath& path, const ActionRequest& request, const std::stop_token& stop) {
+    if (const auto* action = std::get_if<Action>(&request)) return path.plan(*action, stop);
+    if (const auto* membership = std::get_if<MembershipChange>(&request)) return path.planMembership(*membership, stop);
+    return path.planUndo(std::get<int64_t>(request), stop);
 }
 
 Tone toneOf(Consequence::Weight weight) {
@@ -49,8 +58,8 @@ struct ActionDialog::Steps {
     std::atomic<int> numTotal = 0;
 };
 
-ActionDialog::ActionDialog(std::shared_ptr<ActionPath> path, const std::variant<Action, int64_t>& request,
-                           QAction* allowChanges, QWidget* parent)
+ActionDialog::ActionDialog(std::shared_ptr<ActionPath> path, const ActionRequest& request, QAction* allowChanges,
+                           QWidget* parent)
     : QDialog(parent),
       path_(std::move(path)),
       scroller_(static_cast<QScrollArea*>(makeScrolling(wrapLayout(lines_)))),
@@ -78,6 +87,10 @@ ActionDialog::ActionDialog(std::shared_ptr<ActionPath> path, const std::variant<
     for (QLineEdit* field : {comment_, count_}) connect(field, &QLineEdit::returnPressed, go_, &QPushButton::click);
     connect(retry_, &QPushButton::clicked, this, &ActionDialog::makePlan);
     connect(lastingWay_, &QPushButton::clicked, this, [this] { begin(*plan_->lastingWay); });
+    connect(rules_, &QPushButton::clicked, this, [this] {
+        QDialog::reject();
+        emit rulesWanted();
+    });
     connect(undo_, &QPushButton::clicked, this, [this] { begin(outcome_->number); });
     connect(watch_, &QPushButton::clicked, this, [this] {
         accept();
@@ -90,7 +103,7 @@ ActionDialog::~ActionDialog() { stopRun_.request_stop(); }
 
 void ActionDialog::layOut() {
     QHBoxLayout* buttons = makeRow();
-    for (QPushButton* button : {lastingWay_, undo_, retry_, watch_, close_, go_}) {
+    for (QPushButton* button : {lastingWay_, rules_, undo_, retry_, watch_, close_, go_}) {
         if (button == retry_) buttons->addStretch();
         button->setAutoDefault(false);
         buttons->addWidget(button);
@@ -115,22 +128,40 @@ void ActionDialog::layOut() {
     move(parentWidget()->mapToGlobal(QPoint((parentWidget()->width() - width()) / 2, kGap)));
 }
 
-void ActionDialog::begin(const std::variant<Action, int64_t>& request) {
+void ActionDialog::begin(const ActionRequest& request) {
     clearLayout(*formPlace_);
-    const auto* action = std::get_if<Action>(&request);
-    undoes_ = action ? 0 : std::get<int64_t>(request);
+    request_ = request;
+    const auto* action = std::get_if<Action>(&request_);
+    const auto* membership = std::get_if<MembershipChange>(&request_);
     form_ = action ? new ActionForm(*action, *path_->connection().snapshot()) : nullptr;
+    joinForm_ = membership && membership->isJoin ? new JoinForm(membership->terms) : nullptr;
+    const auto planAfterPause = [this] {
+        forgetPlan();
+        typingPause_.start();
+        refresh();
+    };
     if (form_) {
         formPlace_->addWidget(form_);
-        connect(form_, &ActionForm::changed, this, [this] {
-            forgetPlan();
-            typingPause_.start();
-            refresh();
-        });
+        connect(form_, &ActionForm::changed, this, planAfterPause);
+    } else if (joinForm_) {
+        formPlace_->addWidget(joinForm_);
+        connect(joinForm_, &JoinForm::changed, this, planAfterPause);
     }
     if (outcome_) comment_->clear();
     makePlan();
     (form_ && form_->focusProxy() ? static_cast<QWidget*>(form_) : close_)->setFocus();
+}
+
+Result<ActionRequest> ActionDialog::filledRequest() const {
+    if (form_) return form_->action();
+    if (!joinForm_) return request_;
+    return joinForm_->terms().map(
+        [](const MemberTerms& terms) { return ActionRequest(MembershipChange{true, terms}); });
+}
+
+QString ActionDialog::titleWithoutPlan() const {
+    if (const auto* number = std::get_if<int64_t>(&request_)) return QString("Undo action %1").arg(*number);
+    return form_ ? form_->title() : joinForm_ ? "Join the cluster" : "Leave the cluster";
 }
 
 void ActionDialog::forgetPlan() {
@@ -140,20 +171,18 @@ void ActionDialog::forgetPlan() {
     hasPlanningFailed_ = false;
     clearLayout(*lines_);
     message_->hide();
-    heading_->setText(form_ ? form_->title() : QString("Undo action %1").arg(undoes_));
+    heading_->setText(titleWithoutPlan());
     setWindowTitle(heading_->text());
     count_->clear();
 }
 
 void ActionDialog::makePlan() {
     forgetPlan();
-    const Result<Action> action = form_ ? form_->action() : Action();
+    const Result<ActionRequest> action = filledRequest();
     if (action) {
         addLine(Tone::kBusy, "Working out what would happen…");
         planJob_.start(
-            [path = path_, action = *action, number = undoes_](const std::stop_token& stop) {
-                return number != 0 ? path->planUndo(number, stop) : path->plan(action, stop);
-            },
+            [path = path_, request = *action](const std::stop_token& stop) { return planOf(*path, request, stop); },
             [this](Result<Plan> plan) { showPlan(std::move(plan)); });
     } else {
         addLine(action.error().code == ErrorCode::kCancelled ? Tone::kPlain : Tone::kBad,
@@ -180,6 +209,7 @@ void ActionDialog::showPlan(Result<Plan> plan) {
         return refresh();
     }
     plan_ = std::move(*plan);
+    if (joinForm_) joinForm_->suggest(std::get<MembershipChange>(plan_->change).terms);
     heading_->setText(toQt(plan_->title) + (plan_->isNeeded ? "?" : ""));
     for (const Consequence& each : plan_->consequences) addLine(toneOf(each.weight), toQt(shortened(each.text, 900)));
     const std::vector<SegmentId> ids = segmentsOf(plan_->change);
@@ -192,7 +222,7 @@ void ActionDialog::showPlan(Result<Plan> plan) {
         label->show();
     }
     lastingWay_->setText(toQt(plan_->lastingWayTitle) + "…");
-    go_->setText(captionOf(*plan_));
+    go_->setText(captionOf(*plan_) + (purpose_.isEmpty() ? "" : " and " + purpose_));
     go_->setProperty("kind", plan_->numEndangered > 0 ? "danger" : "primary");
     style()->unpolish(go_);
     style()->polish(go_);
@@ -244,9 +274,9 @@ void ActionDialog::showOutcome(const Result<ActionOutcome>& outcome) {
     }
     outcome_ = *outcome;
     const bool isDone = outcome->state == ActionOutcome::State::kDone;
-    // The embedded node's tables show the outcome at once, and a drain has a panel of its own.
+    // The embedded node's tables and the status line show the outcome at once, and a drain has a panel of its own.
     if (const std::vector<Name> drained = drainedServers();
-        isDone && (!drained.empty() || path_->connection().snapshot()->isStandalone)) {
+        isDone && (!drained.empty() || isLeaving(plan_->change) || path_->connection().snapshot()->isStandalone)) {
         accept();
         if (!drained.empty()) emit drainBegun(drained);
         return;
@@ -269,16 +299,19 @@ void ActionDialog::reject() {
 void ActionDialog::refresh() {
     const bool isRunning = runJob_.isRunning();
     const bool isAsking = plan_ && plan_->isNeeded && !outcome_;
-    const bool isAllowed = path_->allowsChanges();
+    const bool isAllowed = path_->allowsChanges() || (plan_ && isLeaving(plan_->change));
     const bool isDangerous = isAsking && plan_->numEndangered > 0;
     const bool isCountTyped = isDangerous && count_->text().remove(',').toLongLong() == plan_->numEndangered;
     if (form_) form_->setEnabled(!isRunning && !outcome_);
+    if (joinForm_) joinForm_->setEnabled(!isRunning && !outcome_);
+    rules_->setVisible(plan_ && std::holds_alternative<MembershipChange>(plan_->change) && !isRunning);
     readOnly_->setVisible(isAsking && !isAllowed);
     comment_->setVisible(isAsking && isAllowed && !isRunning);
     danger_->setVisible(isDangerous && isAllowed && !isRunning);
     progress_->setVisible(isRunning);
     lastingWay_->setVisible(plan_ && plan_->lastingWay && !isRunning);
-    retry_->setVisible(hasPlanningFailed_);
+    retry_->setVisible(hasPlanningFailed_ ||
+                       (joinForm_ && outcome_ && outcome_->state == ActionOutcome::State::kFailed));
     watch_->setVisible(plan_ && !plan_->isNeeded && !drainedServers().empty());
     undo_->setVisible(outcome_ && outcome_->canUndo);
     close_->setText(isRunning ? "Stop" : outcome_ || (plan_ && !plan_->isNeeded) ? "Close" : "Cancel");

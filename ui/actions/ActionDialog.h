@@ -3,6 +3,7 @@
 #include <QDialog>
 #include <QTimer>
 #include "core/operations/actions/ActionPath.h"
+#include "ui/actions/ActionRequest.h"
 #include "ui/base/Job.h"
 #include "ui/widgets/Banner.h"
 class QLineEdit;
@@ -12,28 +13,36 @@ class QScrollArea;
 namespace henge {
 
 class ActionForm;
+class JoinForm;
 
 /// Takes any action from its plan to its outcome, and on to its undo. It deletes itself when it closes.
 class ActionDialog final : public QDialog {
     Q_OBJECT
 
 public:
-    /// `request` is an Action, or the number of one to undo. `allowChanges` is the window's switch.
-    ActionDialog(std::shared_ptr<ActionPath> path, const std::variant<Action, int64_t>& request, QAction* allowChanges,
+    /// `allowChanges` is the window's switch.
+    ActionDialog(std::shared_ptr<ActionPath> path, const ActionRequest& request, QAction* allowChanges,
                  QWidget* parent);
     ~ActionDialog() override;
+
+    /// What follows a leave, such as "quit". The dialog is accepted once this machine has left.
+    void setPurpose(const QString& purpose) { purpose_ = purpose; }
 
     /// While the action is under way, this asks it to stop, and stays for the outcome.
     void reject() override;
 
 signals:
     void drainBegun(const std::vector<henge::Name>& servers);
+    void rulesWanted();
 
 private:
     struct Steps;
 
     void layOut();
-    void begin(const std::variant<Action, int64_t>& request);
+    void begin(const ActionRequest& request);
+    /// With what the form holds.
+    Result<ActionRequest> filledRequest() const;
+    QString titleWithoutPlan() const;
     void forgetPlan();
     void makePlan();
     void showPlan(Result<Plan> plan);
@@ -45,9 +54,11 @@ private:
     std::vector<Name> drainedServers() const;
 
     std::shared_ptr<ActionPath> path_;
-    /// Null for an undo.
+    ActionRequest request_;
+    /// At most one is set.
     ActionForm* form_ = nullptr;
-    int64_t undoes_ = 0;
+    JoinForm* joinForm_ = nullptr;
+    QString purpose_;
     std::optional<Plan> plan_;
     bool hasPlanningFailed_ = false;
     std::optional<ActionOutcome> outcome_;
@@ -69,6 +80,7 @@ private:
     QLineEdit* count_;
     QProgressBar* progress_;
     QPushButton* lastingWay_ = makeButton(QString());
+    QPushButton* rules_ = makeButton("Show the rules", "rules");
     QPushButton* retry_ = makeButton("Try again", "retry");
     QPushButton* watch_ = makeButton("Show progress");
     QPushButton* undo_ = makeButton("Undo…");

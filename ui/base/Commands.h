@@ -7,6 +7,8 @@
 
 namespace henge {
 
+enum class PageCacheChange : uint8_t;
+
 /// What any page can ask for. Whoever can do it connects to it, so pages know neither the window nor each other.
 class Commands final : public QObject {
     Q_OBJECT
@@ -24,6 +26,12 @@ public:
     QAction* changeAddress = add("Change the address…");
     QAction* reopenEmbedded = add("Try again", "retry");
     QAction* showEmbedded = add("Show the embedded node", "node");
+    QAction* showCluster = add("Show the cluster", "cluster");
+    QAction* showClusterRules = add("Show the rules", "rules");
+    QAction* disconnectCluster = add("Disconnect", "close");
+    QAction* joinCluster = add("Join the cluster…", "node");
+    QAction* rejoinCluster = add("Try to join again…", "retry");
+    QAction* leaveCluster = add("Leave the cluster…");
     QAction* writeQuery = add("Write a query", "query");
     /// Checkable.
     QAction* repeatQuery = add("Repeat every second");
@@ -46,6 +54,14 @@ signals:
     /// With an empty name, the rules of no particular datasource.
     void rulesWanted(henge::Name dataSource);
     void lossPreviewWanted(const std::vector<henge::Name>& servers);
+
+    /// Before what would end this machine's membership. `then` runs at once if there is none, and otherwise only if
+    /// the user leaves. `purpose` finishes the button's "Leave and …".
+    void leaveWanted(const QString& purpose, const std::function<void()>& then);
+
+    /// For segments on this machine. It needs no plan, since it changes only what is in RAM.
+    void pageCacheChangeWanted(henge::PageCacheChange change, const std::vector<henge::SegmentId>& segments);
+    void pageCacheChanged();
 };
 
 }  // namespace henge

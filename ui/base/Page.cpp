@@ -95,8 +95,14 @@ void Page::showNotice(const Notice& notice) {
 
 void Page::showEvent(QShowEvent*) { refreshNow(); }
 
-std::vector<QAction*> Page::loadActions() const {
-    return {commands().loadSample, commands().loadFiles, commands().loadFolder};
+Notice Page::emptyNodeNotice(const QString& title, const QString& text) const {
+    if (!sources().isJoined())
+        return {objectName(), title, text, {commands().loadSample, commands().loadFiles, commands().loadFolder}};
+    return {objectName(),
+            title,
+            "The node serves the cluster, and gets segments once a rule names its tier, " +
+                toQt(sources().membership().terms.tier.str()) + ".",
+            {commands().showClusterRules, commands().leaveCluster}};
 }
 
 }  // namespace henge

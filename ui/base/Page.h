@@ -48,8 +48,8 @@ protected:
     void showNotice(const Notice& notice);
     void showEvent(QShowEvent* event) override;
 
-    /// Ways to get data into the embedded node.
-    std::vector<QAction*> loadActions() const;
+    /// With the ways to get data into the embedded node. While it is joined, those replace `text` too.
+    Notice emptyNodeNotice(const QString& title, const QString& text) const;
 
     Sources& sources() const { return context_.sources; }
     Commands& commands() const { return context_.commands; }

@@ -15,6 +15,14 @@ std::shared_ptr<T> closedOnWorker(std::unique_ptr<T> connection) {
     return {connection.release(), [](T* unwanted) { runOnWorker([unwanted] { delete unwanted; }); }};
 }
 
+/// The same for one that others share.
+template <class T>
+std::shared_ptr<T> releasedOnWorker(std::shared_ptr<T> connection) {
+    T* const pointer = connection.get();
+    if (!pointer) return nullptr;
+    return {closedOnWorker(std::make_unique<std::shared_ptr<T>>(std::move(connection))), pointer};
+}
+
 Result<DynamicConfig> readCoordination(Connection& connection, const std::stop_token& stop) {
     Result<DynamicConfig> result;
     const Result<> outcome = investigate(connection, kBackgroundEvidenceAge, stop, [&](Inquiry& inquiry) {
@@ -48,7 +56,7 @@ void Sources::show(bool isEmbedded) {
 }
 
 void Sources::showEmbedded() {
-    if (!embedded_ && !openJob_.isRunning()) {
+    if (!isJoined() && !ownNode_ && !openJob_.isRunning()) {
         openingProblem_.clear();
         openJob_.start(
             [options = options_.embedded](const std::stop_token&) {
@@ -56,7 +64,7 @@ void Sources::showEmbedded() {
             },
             [this](Result<std::shared_ptr<EmbeddedConnection>> node) {
                 if (node) {
-                    embedded_ = std::move(*node);
+                    ownNode_ = std::move(*node);
                     sampleMemory();
                     startWaitingLoads();
                 } else {
@@ -73,21 +81,44 @@ void Sources::showCluster() {
 }
 
 Result<> Sources::connectTo(const ClusterAddress& address) {
-    return connectToCluster(address).map([this](std::unique_ptr<Connection> cluster) {
+    return connectToCluster(address).map([&](std::unique_ptr<Connection> cluster) {
         cluster_ = closedOnWorker(std::move(cluster));
+        member_ = closedOnWorker(std::make_unique<LocalMember>(dataFolder(), address));
         isEmbeddedShown_ = false;
+        pollMembership();
         emit switched();
     });
 }
 
 void Sources::disconnectCluster() {
+    member_.reset();
+    pollMembership();
     showEmbedded();
     cluster_.reset();
 }
 
+void Sources::pollMembership() {
+    const MemberStatus status = member_ ? member_->status() : MemberStatus();
+    auto memberNode = member_ ? member_->node() : nullptr;
+    if (status == membership_ && memberNode == memberNode_) return;
+    const bool isOtherNode = status.isJoined() != isJoined() || memberNode != memberNode_;
+    membership_ = status;
+    if (memberNode != memberNode_) memberNode_ = releasedOnWorker(std::move(memberNode));
+    if (isOtherNode) memoryHistory_.clear();
+    emit membershipChanged();
+    if (!isOtherNode || !isEmbeddedShown_) return;
+    showEmbedded();
+    emit switched();
+}
+
+bool Sources::acceptsFiles() {
+    if (isJoined()) emit faultOccurred(toQt(kServesOnlyTheCluster));
+    return !isJoined();
+}
+
 QString Sources::title() const { return isEmbeddedShown_ ? "Embedded node" : toQt(cluster_->title()); }
 
-std::shared_ptr<Connection> Sources::connection() const { return isEmbeddedShown_ ? embedded_ : cluster_; }
+std::shared_ptr<Connection> Sources::connection() const { return isEmbeddedShown_ ? node() : cluster_; }
 
 std::shared_ptr<const ClusterSnapshot> Sources::snapshot() const {
     static const auto nothing = std::make_shared<const ClusterSnapshot>();
@@ -110,24 +141,26 @@ void Sources::pollCoordination() {
 }
 
 void Sources::loadFiles(std::vector<Path> paths) {
+    if (!acceptsFiles()) return;
     std::ranges::move(paths, std::back_inserter(waitingPaths_));
     showEmbedded();
     startWaitingLoads();
 }
 
 void Sources::loadSample() {
+    if (!acceptsFiles()) return;
     isSampleWaiting_ = true;
     showEmbedded();
     startWaitingLoads();
 }
 
 void Sources::startWaitingLoads() {
-    if (!embedded_) return;
-    if (!waitingPaths_.empty()) embedded_->loadFiles(std::exchange(waitingPaths_, {}));
+    if (!ownNode_) return;
+    if (!waitingPaths_.empty()) ownNode_->loadFiles(std::exchange(waitingPaths_, {}));
     if (!std::exchange(isSampleWaiting_, false) || sampleJob_.isRunning()) return;
     sampleProgress_ = std::make_shared<SampleProgress>();
     sampleJob_.start(
-        [node = embedded_, options = options_, progress = sampleProgress_](const std::stop_token& stop) {
+        [node = ownNode_, options = options_, progress = sampleProgress_](const std::stop_token& stop) {
             return writeSampleData(options.sampleFolder, options.sample, stop,
                                    [&](const SegmentDescriptor& segment, int numDone, int numTotal) {
                                        node->load({segment});
@@ -149,8 +182,8 @@ std::pair<int, int> Sources::sampleProgress() const {
 void Sources::timerEvent(QTimerEvent*) { sampleMemory(); }
 
 void Sources::sampleMemory() {
-    if (!embedded_) return;
-    memoryHistory_.push_back({now(), embedded_->memoryUse()});
+    if (!node()) return;
+    memoryHistory_.push_back({now(), node()->memoryUse()});
     if (std::ssize(memoryHistory_) > kHour / kSecond) memoryHistory_.pop_front();
 }
 

@@ -7,6 +7,7 @@
 #include "core/model/Coordination.h"
 #include "core/operations/ClusterConnection.h"
 #include "core/operations/EmbeddedConnection.h"
+#include "core/operations/membership/LocalMember.h"
 #include "ui/base/Watch.h"
 
 namespace henge {
@@ -32,6 +33,7 @@ public:
     /// Opens the node if it is not open yet, or could not be opened before.
     void showEmbedded();
     void showCluster();
+    /// These two take this machine out of the cluster without a word, so ask through `Commands::leaveWanted` first.
     Result<> connectTo(const ClusterAddress& address);
     void disconnectCluster();
 
@@ -43,8 +45,18 @@ public:
     /// The one on show. Null while the embedded node opens, or if it could not.
     std::shared_ptr<Connection> connection() const;
     /// Null unless it is open and on show.
-    std::shared_ptr<EmbeddedConnection> embedded() const { return isEmbeddedShown_ ? embedded_ : nullptr; }
-    const std::string& openingProblem() const { return openingProblem_; }
+    std::shared_ptr<EmbeddedConnection> embedded() const { return isEmbeddedShown_ ? node() : nullptr; }
+    /// The embedded node, on show or not: the member's while this machine is joined, and otherwise the user's own.
+    const std::shared_ptr<EmbeddedConnection>& node() const { return isJoined() ? memberNode_ : ownNode_; }
+    std::string openingProblem() const { return isJoined() ? "" : openingProblem_; }
+
+    /// Null without a cluster.
+    const std::shared_ptr<LocalMember>& member() const { return member_; }
+    const MemberStatus& membership() const { return membership_; }
+    bool isJoined() const { return membership_.isJoined(); }
+    bool isThisMachine(Name server) const { return isJoined() && server == membership_.terms.server(); }
+    /// Keeps those up to date.
+    void pollMembership();
 
     /// Never null: with no connection, every part of it is loading.
     std::shared_ptr<const ClusterSnapshot> snapshot() const;
@@ -57,6 +69,8 @@ public:
     /// Keeps it up to date.
     void pollCoordination();
 
+    /// False while this machine is joined, and then it tells the user why.
+    bool acceptsFiles();
     /// Both show the embedded node, and wait for it to open.
     void loadFiles(std::vector<Path> paths);
     void loadSample();
@@ -72,6 +86,7 @@ signals:
     /// Another connection is on show, or none.
     void switched();
     void coordinationRead();
+    void membershipChanged();
     void faultOccurred(const QString& problem);
 
 protected:
@@ -85,8 +100,11 @@ private:
     void sampleMemory();
 
     SourceOptions options_;
-    std::shared_ptr<EmbeddedConnection> embedded_;
+    std::shared_ptr<EmbeddedConnection> ownNode_;
+    std::shared_ptr<EmbeddedConnection> memberNode_;
     std::shared_ptr<Connection> cluster_;
+    std::shared_ptr<LocalMember> member_;
+    MemberStatus membership_;
     bool isEmbeddedShown_ = true;
     std::string openingProblem_;
     std::vector<Path> waitingPaths_;

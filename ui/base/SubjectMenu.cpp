@@ -4,6 +4,7 @@
 #include <QGuiApplication>
 #include <QMenu>
 
+#include "core/operations/PageCacheUse.h"
 #include "ui/base/Commands.h"
 #include "ui/base/Sources.h"
 #include "ui/base/Wording.h"
@@ -19,6 +20,24 @@ void addWish(QMenu& menu, Commands& commands, const QString& text, bool isEnable
 
 void addCopy(QMenu& menu, const QString& label, const std::string& text) {
     menu.addAction(label, [text] { QGuiApplication::clipboard()->setText(toQt(text)); });
+}
+
+void addPageCacheChanges(QMenu& menu, const PageContext& context,
+                         const std::shared_ptr<const std::vector<SegmentId>>& ids) {
+    const Sources& sources = context.sources;
+    if (!sources.node() || !(sources.isEmbeddedShown() || sources.isJoined())) return;
+    const auto held = sources.node()->snapshot();
+    const bool isHeld =
+        std::ranges::any_of(*ids, [&](const SegmentId& id) { return held->segments.find(id) != nullptr; });
+    if (!isHeld && !sources.isEmbeddedShown()) return;
+    const QString place = sources.isEmbeddedShown() ? "" : " on this machine";
+    Commands* commands = &context.commands;
+    for (const auto& entry : {std::pair{"Warm", PageCacheChange::kWarm}, {"Evict from RAM", PageCacheChange::kEvict}}) {
+        menu.addAction(entry.first + place, commands,
+                       [commands, change = entry.second, ids] { emit commands->pageCacheChangeWanted(change, *ids); })
+            ->setEnabled(isHeld);
+    }
+    menu.addSeparator();
 }
 
 }  // namespace
@@ -42,6 +61,7 @@ void addSegmentChanges(QMenu& menu, const PageContext& context, std::vector<Segm
     const bool isOne = ids->size() == 1;
     const SegmentRow* row = isOne ? snapshot->segments.find(ids->front()) : nullptr;
     const bool mayBeServed = isOne ? row && (!row->servers.empty() || !snapshot->knowsAllCopies()) : !ids->empty();
+    addPageCacheChanges(menu, context, ids);
     if (context.sources.isEmbeddedShown()) {
         addWish(menu, commands, "Drop…", mayBeServed, [ids] { return DropSegments{*ids}; });
         return;

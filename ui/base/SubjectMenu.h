@@ -11,7 +11,7 @@ namespace henge {
 
 // What can be done with segments and servers, the same in every menu. An entry only emits a signal of Commands.
 
-/// Load, drop and mark; on the embedded node, drop alone.
+/// Load, drop and mark; on the embedded node, drop alone. Also warm and evict, for those on this machine.
 void addSegmentChanges(QMenu& menu, const PageContext& context, std::vector<SegmentId> segments);
 
 /// Preview a loss, drain and cancel a drain, for those of `servers` that are Historicals of a cluster.

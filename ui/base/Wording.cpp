@@ -1,5 +1,8 @@
 #include "ui/base/Wording.h"
 
+#include <QRegularExpression>
+#include <cmath>
+
 #include "core/base/Numbers.h"
 #include "core/base/Units.h"
 
@@ -48,6 +51,16 @@ QString clockText(Millis time) { return toQt(formatTime(floorMod(time, kDay))).m
 QString spanText(const Interval& span) {
     if (span.contains(kEternity)) return "All time";
     return toQt(formatBriefTime(span.start) + " to " + formatBriefTime(span.end));
+}
+
+Result<int64_t> parseTypedSize(const QString& text) {
+    static const QRegularExpression pattern(R"(^\s*(\d{1,6}(?:\.\d+)?)\s*([KMGT])(?:i?B)?\s*$)",
+                                            QRegularExpression::CaseInsensitiveOption);
+    const QRegularExpressionMatch match = pattern.match(text);
+    const int power = static_cast<int>(QString("KMGT").indexOf(match.captured(2).toUpper())) + 1;
+    const int64_t numBytes = std::llround(std::ldexp(match.captured(1).toDouble(), 10 * power));
+    if (numBytes > 0) return numBytes;
+    return failed(ErrorCode::kInvalidInput, "Give a size above zero with its unit, such as 500 MiB or 20 GiB.");
 }
 
 QString percentText(double share) {

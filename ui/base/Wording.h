@@ -3,6 +3,7 @@
 #include <QString>
 #include <string_view>
 
+#include "core/base/Result.h"
 #include "core/base/Time.h"
 
 namespace henge {
@@ -32,5 +33,8 @@ QString spanText(const Interval& span);
 
 /// "42%", "0.3%"
 QString percentText(double share);
+
+/// "500 MiB", "1.5g". Every unit is a power of 1,024, as the window shows them.
+Result<int64_t> parseTypedSize(const QString& text);
 
 }  // namespace henge

@@ -54,8 +54,20 @@ double hitRateBetween(const MemoryUse& before, const MemoryUse& after) {
 CachesPage::CachesPage(const PageContext& context)
     : Page(context, "caches", "Caches", "The use of each cache"),
       byServer_(makeServerTable()),
-      byDataSource_(makeDataSourceTable()) {
+      byDataSource_(makeDataSourceTable()),
+      pageCache_(new PageCacheView(context, inRam_)) {
+    for (QPushButton* tab : {pageCacheTab_, historyTab_}) {
+        tab->setCheckable(true);
+        tab->setAutoExclusive(true);
+        tools().addWidget(tab);
+        connect(tab, &QPushButton::clicked, this, [this] {
+            refreshSoon();
+            poll();
+        });
+    }
+    pageCacheTab_->setChecked(true);
     tools().addWidget(limit_);
+    setMainWidget(pageCache_);
     sizeChart_->linkTo(*hitChart_);
     sizeChart_->setPlaceholder("The caches' size will show here as it changes.");
     hitChart_->setPlaceholder("Run a query to see how many of its blocks were in memory already.");
@@ -63,10 +75,14 @@ CachesPage::CachesPage(const PageContext& context)
     auto* sizeCard = new Card("Size", sizeChart_);
     sizeCard->setNote("Over time in UTC");
     hitCard_->setNote("Blocks found decoded, each second");
-    content().addLayout(makeEvenRow({disk_, free_, mapped_, hot_, hitRate_}));
-    content().addLayout(makeEvenRow({sizeCard, hitCard_}), 5);
-    content().addLayout(
+    QVBoxLayout* history = makeColumn();
+    history->addLayout(makeEvenRow({sizeCard, hitCard_}), 5);
+    history->addLayout(
         makeEvenRow({new Card("Disk by server", byServer_), new Card("Disk by datasource", byDataSource_)}), 4);
+    history_ = wrapLayout(history);
+    content().addLayout(makeEvenRow({disk_, free_, inRam_, mapped_, hot_, hitRate_}));
+    content().addWidget(pageCache_, 1);
+    content().addWidget(history_, 1);
     content().addWidget(folder_);
 
     connect(byServer_, &DataTable::subjectChosen, &commands(), &Commands::detailsWanted);
@@ -81,8 +97,15 @@ void CachesPage::refresh(const std::shared_ptr<const ClusterSnapshot>& snapshot)
         return;
     }
     const auto node = sources().embedded();
-    for (QWidget* part : std::initializer_list<QWidget*>{limit_, folder_, mapped_, hot_, hitRate_, hitCard_})
+    const bool showsPageCache = node && pageCacheTab_->isChecked();
+    for (QWidget* part : std::initializer_list<QWidget*>{pageCacheTab_, historyTab_, folder_, hot_, hitRate_, hitCard_})
         part->setVisible(node != nullptr);
+    limit_->setVisible(node && !sources().isJoined());
+    pageCache_->setVisible(showsPageCache);
+    inRam_->setVisible(showsPageCache);
+    history_->setVisible(!showsPageCache);
+    mapped_->setVisible(node && !showsPageCache);
+    if (showsPageCache) pageCache_->poll();
     free_->setVisible(!node);
     const Interval span = spanUntilNow(snapshot->samples->empty() ? now() : snapshot->samples->front().time);
     refreshDisk(*snapshot, span);

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "ui/base/Page.h"
+#include "ui/caches/PageCacheView.h"
 #include "ui/charts/Chart.h"
 #include "ui/widgets/Card.h"
 #include "ui/widgets/ListTable.h"
@@ -11,6 +12,8 @@ class CachesPage final : public Page {
 public:
     explicit CachesPage(const PageContext& context);
 
+    void catchUp() override { pageCache_->hurry(); }
+
     /// A server against its limit, or a datasource against all that is held.
     struct UseLine {
         Name name;
@@ -20,14 +23,18 @@ public:
 
 private:
     void refresh(const std::shared_ptr<const ClusterSnapshot>& snapshot) override;
+    void forgetSource() override { pageCache_->forget(); }
     void refreshDisk(const ClusterSnapshot& snapshot, const Interval& span);
     void refreshMemory(const Interval& span);
     void askForLimit();
 
+    QPushButton* pageCacheTab_ = makeButton("Page cache", {}, "quiet");
+    QPushButton* historyTab_ = makeButton("Sizes and hits", {}, "quiet");
     QPushButton* limit_ = makeButton("Change the limit…");
     ElidedLabel* folder_ = new ElidedLabel("muted", Qt::ElideMiddle);
     Figure* disk_ = new Figure("On disk");
     Figure* free_ = new Figure("Free");
+    Figure* inRam_ = new Figure("In RAM");
     Figure* mapped_ = new Figure("Mapped");
     Figure* hot_ = new Figure("Hot columns");
     Figure* hitRate_ = new Figure("Hit rate");
@@ -36,6 +43,8 @@ private:
     Card* hitCard_ = new Card("Hot-column hits", hitChart_);
     ListTable<UseLine>* byServer_;
     ListTable<UseLine>* byDataSource_;
+    PageCacheView* pageCache_;
+    QWidget* history_;
 };
 
 }  // namespace henge

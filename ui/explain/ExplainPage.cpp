@@ -66,6 +66,7 @@ ExplainPage::ExplainPage(const PageContext& context)
         form_->submit();
     });
     connect(&commands(), &Commands::explanationWanted, this, [this](const SegmentId& segment, bool isProbe) {
+        if (sources().isJoined()) sources().showCluster();
         if (isProbe) {
             confirmProbe(segment);
         } else {
@@ -73,6 +74,7 @@ ExplainPage::ExplainPage(const PageContext& context)
         }
     });
     connect(&commands(), &Commands::rangeExplanationWanted, this, [this](Name dataSource) {
+        if (sources().isJoined()) sources().showCluster();
         emit commands().pageWanted(objectName());
         emit starters_->dataSourceChosen(dataSource);
     });
@@ -101,6 +103,13 @@ void ExplainPage::catchUp() {
 }
 
 void ExplainPage::refresh(const std::shared_ptr<const ClusterSnapshot>& snapshot) {
+    if (snapshot->isStandalone && sources().isJoined()) {
+        showNotice({"explain",
+                    "The cluster decides what this node holds",
+                    "Ask there why a segment is, or is not, on this machine.",
+                    {commands().showCluster}});
+        return;
+    }
     form_->setSnapshot(snapshot);
     if (waiting_ && (snapshot->isSettled() || waiting_->elapsedMillis() > kMaxWaitForSnapshot)) {
         waiting_.reset();

@@ -16,22 +16,26 @@ Cell outcomeCell(const QueryRecord& record) {
     return isCancelled(record) ? textCell("Cancelled", Tone::kMuted) : textCell(record.failure->message, Tone::kBad);
 }
 
+Cell untoldCell() { return blankCell("Only the embedded node tells, for a query that it answered"); }
+
 ListTable<QueryRecord>* makeQueryTable() {
     using enum TableColumn::Kind;
     return new ListTable<QueryRecord>(
         "queryLogTable",
-        {.columns = {{"Time (UTC)", kText, [](const QueryRecord& record) { return clockCell(record.startedAt); }},
-                     {"Type", kText,
-                      [](const QueryRecord& record) {
-                          return Cell{.text = toQt(record.queryType), .toolTip = toQt(record.text)};
-                      }},
-                     {"Datasource", kWideId, [](const QueryRecord& record) { return textCell(record.dataSource); }},
-                     {"Took", kNumber,
-                      [](const QueryRecord& record) {
-                          return Cell{.text = toQt(formatDuration(record.millis)), .number = record.millis};
-                      }},
-                     {"Outcome", kWideProse, outcomeCell},
-                     {"Server", kText, [](const QueryRecord& record) { return serversCell({record.server}); }}},
+        {.columns =
+             {{"Time (UTC)", kText, [](const QueryRecord& record) { return clockCell(record.startedAt); }},
+              {"Type", kText,
+               [](const QueryRecord& record) {
+                   return Cell{.text = toQt(record.queryType), .toolTip = toQt(record.text)};
+               }},
+              {"Datasource", kWideId, [](const QueryRecord& record) { return textCell(record.dataSource); }},
+              {"Took", kNumber, [](const QueryRecord& record) { return durationCell(record.millis); }},
+              {"From memory", kNumber,
+               [](const QueryRecord& record) { return record.reads ? memoryReadsCell(*record.reads) : untoldCell(); }},
+              {"From disk", kNumber,
+               [](const QueryRecord& record) { return record.reads ? diskReadsCell(*record.reads) : untoldCell(); }},
+              {"Outcome", kWideProse, outcomeCell},
+              {"Server", kText, [](const QueryRecord& record) { return serversCell({record.server}); }}},
          .keyOf = [](const QueryRecord& record) { return std::to_string(record.serial); },
          .isLastFirst = true});
 }
@@ -60,7 +64,9 @@ ChartData scatterOf(const std::vector<QueryRecord>& records, const LatencySummar
 }  // namespace
 
 LatencyPage::LatencyPage(const PageContext& context)
-    : Page(context, "latency", "Latency", "The times of your test queries"), table_(makeQueryTable()) {
+    : Page(context, "latency", "Latency", "The times of your test queries"),
+      table_(makeQueryTable()),
+      listCard_(new Card("Queries", table_)) {
     pause_->setToolTip("Hold this page still. Queries are still recorded.");
     tools().addWidget(new Switch(commands().repeatQuery));
     tools().addWidget(pause_);
@@ -68,12 +74,11 @@ LatencyPage::LatencyPage(const PageContext& context)
     auto* chartCard = new Card("Time of each query", chart_);
     chartCard->setNote("As measured from here, over time in UTC");
     setMainWidget(table_);
-    table_->setSpareColumns({"Server", "Type"});
-    auto* listCard = new Card("Queries", table_);
-    listCard->addTool(reopen_);
+    table_->setSpareColumns({"Server", "Type", "Time (UTC)", "From memory", "From disk"});
+    listCard_->addTool(reopen_);
     content().addLayout(makeEvenRow({count_, p50_, p95_, p99_}));
     content().addWidget(chartCard, 1);
-    content().addWidget(listCard, 1);
+    content().addWidget(listCard_, 1);
 
     connect(table_, &DataTable::subjectChosen, &commands(), &Commands::detailsWanted);
     connect(table_, &DataTable::selectionRenewed, this, [this] { reopen_->setEnabled(table_->numSelected() == 1); });
@@ -109,6 +114,7 @@ void LatencyPage::showRecords(std::vector<QueryRecord> records) {
     p95_->setValue(timeText(summary.p95), "1 in 20 is slower");
     p99_->setValue(timeText(summary.p99), "1 in 100 is slower");
     chart_->setData(scatterOf(records, summary));
+    listCard_->setNote(sources().isEmbeddedShown() ? "" : "A cluster does not tell what came from memory or disk");
     table_->setItems(std::move(records));
 }
 

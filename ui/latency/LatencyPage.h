@@ -26,6 +26,7 @@ private:
     Figure* p99_ = new Figure("p99");
     Chart* chart_ = new Chart;
     ListTable<QueryRecord>* table_;
+    Card* listCard_;
     uint64_t shownSerial_ = 0;
 };
 

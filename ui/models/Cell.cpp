@@ -35,6 +35,21 @@ Cell clockCell(Millis time) {
     return {.text = clockText(time), .number = time, .toolTip = toQt(formatTime(time)), .tone = Tone::kMuted};
 }
 
+Cell durationCell(double millis) { return {.text = toQt(formatDuration(millis)), .number = millis}; }
+
+Cell memoryReadsCell(const QueryReads& reads) {
+    Cell cell = bytesCell(reads.memoryBytes());
+    cell.toolTip = toQt(formatBytes(reads.hotBytes) + " from hot columns, and " + formatBytes(reads.pageCacheBytes) +
+                        " from the page cache");
+    return cell;
+}
+
+Cell diskReadsCell(const QueryReads& reads) {
+    Cell cell = bytesCell(reads.diskBytes);
+    cell.toolTip += ", with what the kernel read ahead";
+    return cell;
+}
+
 Cell serversCell(std::vector<Name> servers) {
     if (servers.empty()) return blankCell("No server");
     QString text;

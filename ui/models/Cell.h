@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "core/base/Time.h"
+#include "core/base/WorkMeter.h"
 #include "core/model/Name.h"
 #include "ui/theme/Theme.h"
 
@@ -53,6 +54,9 @@ Cell shareCell(int64_t part, int64_t whole);
 /// As a share, but coloured when nearly full.
 Cell fillCell(int64_t numBytes, int64_t maxBytes);
 Cell clockCell(Millis time);
+Cell durationCell(double millis);
+Cell memoryReadsCell(const QueryReads& reads);
+Cell diskReadsCell(const QueryReads& reads);
 Cell serversCell(std::vector<Name> servers);
 
 }  // namespace henge

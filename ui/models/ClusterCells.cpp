@@ -37,6 +37,10 @@ Cell serverStateCell(const ServerState& server, bool isDraining) {
             .tone = Tone::kWarning};
 }
 
+QString roleText(const ServerState& server, bool isThisMachine) {
+    return toQt(roleName(server.role)) + (server.isLeader ? " (leader)" : isThisMachine ? " (this machine)" : "");
+}
+
 Cell queueStageCell(const QueueEntry& entry) {
     const bool isLoad = entry.action == SegmentAction::kLoad;
     if (entry.stage == QueueEntry::Stage::kFailed)

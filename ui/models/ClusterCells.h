@@ -11,6 +11,8 @@ namespace henge {
 
 Cell segmentStateCell(SegmentState state);
 Cell serverStateCell(const ServerState& server, bool isDraining = false);
+/// "Coordinator (leader)", "Historical (this machine)"
+QString roleText(const ServerState& server, bool isThisMachine);
 Cell queueStageCell(const QueueEntry& entry);
 
 /// "orders · 2024-01-31 · #2": what tells neighbours apart, which an id cut in the middle would hide.

@@ -96,7 +96,7 @@ void OverviewPage::showDataSourceMenu(const QPoint& position) {
 
 void OverviewPage::refresh(const std::shared_ptr<const ClusterSnapshot>& snapshot) {
     const bool isUnused = sources().isEmbeddedShown() && snapshot->segments.size() == 0 && snapshot->queue->empty() &&
-                          !sources().isWritingSample();
+                          !sources().isWritingSample() && !sources().isJoined();
     welcome_->setVisible(isUnused);
     summary_->setVisible(!isUnused);
     showContent();

@@ -93,8 +93,8 @@ void QueryPage::refresh(const std::shared_ptr<const ClusterSnapshot>& snapshot) 
     } else if (hasSomethingToAsk || (!sources().isEmbeddedShown() && snapshot->isSettled())) {
         showContent();
     } else if (sources().isEmbeddedShown()) {
-        showNotice({"query", "Nothing to query yet", "Load some segments, and Henge writes a first query for you.",
-                    loadActions()});
+        showNotice(
+            emptyNodeNotice("Nothing to query yet", "Load some segments, and Henge writes a first query for you."));
     } else {
         showNotice(
             {"waiting", "Looking for datasources…", "Henge writes a first query for you once it has found one."});

@@ -81,8 +81,12 @@ Result<ShownAnswer> fetchAnswer(Connection& connection, const std::string& text,
     return attempt([&] {
         const QueryAnswer answer = orThrow(connection.runQuery(text, target, stop));
         const auto table = std::make_shared<const ResultTable>(orThrow(tabulate(text, answer.json)));
-        return ShownAnswer{table, measuresOf(*table), parseTypedJson(text)["queryType"] == Json("scan"),
-                           rawTextOf(answer.json), answer.millis};
+        return ShownAnswer{table,
+                           measuresOf(*table),
+                           parseTypedJson(text)["queryType"] == Json("scan"),
+                           rawTextOf(answer.json),
+                           answer.millis,
+                           answer.reads};
     });
 }
 
@@ -94,12 +98,15 @@ ResultView::ResultView()
       measure_(makePicker("Column to chart", 12)),
       table_(new DataTable("resultTable", {})),
       raw_(new JsonEditor("rawAnswer")),
-      rowsCard_(new Card("Result")) {
+      rowsCard_(new Card("Result")),
+      reads_(makeParagraph({}, "muted")) {
     chartCard_->addTool(measure_);
     raw_->setReadOnly(true);
     raw_->setLineWrapMode(QPlainTextEdit::NoWrap);
     table_->setPlaceholder("The query ran, and no row matched. Check its intervals and its filter.");
 
+    reads_->setContentsMargins(10, 0, 6, 2);
+    rowsCard_->body().addWidget(reads_);
     auto* views = new QStackedLayout;
     rowsCard_->body().addLayout(views, 1);
     auto* tabs = new QButtonGroup(this);
@@ -150,6 +157,11 @@ void ResultView::showAnswer(ShownAnswer answer) {
     table_->setColumns(std::move(columns));
     table_->rows().setRows(std::make_shared<ResultRows>(answer_.table));
     rowsCard_->setNote(toQt(countOf(std::ssize(table.rows), "row") + " in " + formatDuration(answer_.millis)));
+    reads_->setVisible(answer_.reads.has_value());
+    if (answer_.reads) {
+        reads_->setText("Read " + toQt(describeReads(*answer_.reads)));
+        reads_->setToolTip(memoryReadsCell(*answer_.reads).toolTip);
+    }
     chartCard_->setVisible(!measures.empty());
     stack_->setCurrentIndex(1);
     refreshChart();

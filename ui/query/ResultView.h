@@ -7,6 +7,7 @@
 #include "ui/base/Job.h"
 
 class QComboBox;
+class QLabel;
 class QStackedLayout;
 
 namespace henge {
@@ -26,6 +27,7 @@ struct ShownAnswer {
     /// Indented, and cut if it is long.
     QString rawText;
     double millis = 0;
+    std::optional<QueryReads> reads;
 };
 
 /// Runs a query and prepares its answer. Blocks.
@@ -53,6 +55,7 @@ private:
     DataTable* table_;
     JsonEditor* raw_;
     Card* rowsCard_;
+    QLabel* reads_;
     ShownAnswer answer_;
     Job chartJob_;
 };

@@ -81,13 +81,14 @@ void QueuesPage::refresh(const std::shared_ptr<const ClusterSnapshot>& snapshot)
     }
     const bool isEmbedded = sources().isEmbeddedShown();
     if (isEmbedded && snapshot->segments.size() == 0 && snapshot->queue->empty() && snapshot->activity->empty()) {
-        showNotice({"queues", "Nothing has been queued yet",
-                    "Every load and drop passes through here, with its progress and the reason for any failure.",
-                    loadActions()});
+        showNotice(emptyNodeNotice(
+            "Nothing has been queued yet",
+            "Every load and drop passes through here, with its progress and the reason for any failure."));
         return;
     }
     firstFailure_ = firstFailureIn(*snapshot->queue);
-    retry_->setVisible(isEmbedded && firstFailure_);
+    // A member's loads are the Coordinator's to repeat.
+    retry_->setVisible(isEmbedded && firstFailure_ && !sources().isJoined());
     clear_->setVisible(isEmbedded && firstFailure_);
     const bool isDerived = !isEmbedded && !snapshot->queue->empty();
     queueCard_->setNote(countQueue(*snapshot).text() +

@@ -128,6 +128,14 @@ void RulesPage::connectControls() {
 }
 
 void RulesPage::refresh(const std::shared_ptr<const ClusterSnapshot>& snapshot) {
+    if (snapshot->isStandalone && sources().isJoined()) {
+        showNotice({"rules",
+                    "The rules are the cluster's",
+                    "The node gets the segments whose rules name its tier, " +
+                        toQt(sources().membership().terms.tier.str()) + ".",
+                    {commands().showClusterRules}});
+        return;
+    }
     if (snapshot->isStandalone) {
         showNotice(
             {"rules",

@@ -17,7 +17,7 @@ namespace henge {
 
 SegmentsPage::SegmentsPage(const PageContext& context)
     : Page(context, "segments", "Segments", "The segments"),
-      filter_(new QLineEdit),
+      filter_(makeFilterField(this, "Filter by id, date, state or server (Ctrl+F)")),
       count_(makeLabel({}, "muted")),
       explain_(makeButton("Explain it", "explain")),
       drop_(makeButton("Drop…", "drop")),
@@ -35,12 +35,6 @@ SegmentsPage::SegmentsPage(const PageContext& context)
     change_ = makeMenuButton("Change", {}, changes);
     for (QWidget* tool : {explain_, change_, drop_, load_}) tools().addWidget(tool);
 
-    filter_->setAccessibleName("Filter");
-    filter_->setPlaceholderText("Filter by id, date, state or server (Ctrl+F)");
-    filter_->setClearButtonEnabled(true);
-    filter_->setAcceptDrops(false);
-    filter_->addAction(themedIcon("search"), QLineEdit::LeadingPosition);
-    filter_->setMaximumWidth(fontMetrics().height() * 28);
     QHBoxLayout* row = makeRow(kGap);
     row->addWidget(filter_, 100);
     row->addStretch(1);
@@ -63,11 +57,6 @@ SegmentsPage::SegmentsPage(const PageContext& context)
         filter_->setText(filter);
         emit commands().pageWanted(objectName());
     });
-    new QShortcut(QKeySequence::Find, this, this, [this] {
-        filter_->setFocus();
-        filter_->selectAll();
-    });
-    new QShortcut(QKeySequence::Cancel, filter_, filter_, &QLineEdit::clear, Qt::WidgetShortcut);
     new QShortcut(QKeySequence::Delete, table_, this, &SegmentsPage::dropSelected, Qt::WidgetShortcut);
 }
 
@@ -78,9 +67,10 @@ void SegmentsPage::refresh(const std::shared_ptr<const ClusterSnapshot>& snapsho
         showNotice(emptyNotice(*snapshot));
         return;
     }
-    change_->setVisible(!sources().isEmbeddedShown());
-    load_->setVisible(sources().isEmbeddedShown());
-    drop_->setVisible(sources().isEmbeddedShown());
+    const bool isOwn = sources().isEmbeddedShown() && !sources().isJoined();
+    change_->setVisible(!isOwn);
+    load_->setVisible(isOwn);
+    drop_->setVisible(isOwn);
     showContent();
 }
 
@@ -91,9 +81,9 @@ void SegmentsPage::forgetSource() {
 
 Notice SegmentsPage::emptyNotice(const ClusterSnapshot& snapshot) const {
     if (sources().isEmbeddedShown()) {
-        return {"segments", "No segments yet",
-                "Load some into the embedded node, or drop segment files and folders anywhere in this window.",
-                loadActions()};
+        return emptyNodeNotice(
+            "No segments yet",
+            "Load some into the embedded node, or drop segment files and folders anywhere in this window.");
     }
     if (!snapshot.isSettled())
         return {"waiting", "Reading the segments…", "Henge is asking the Coordinator and each Historical."};

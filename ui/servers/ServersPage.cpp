@@ -7,6 +7,7 @@
 #include "ui/base/Commands.h"
 #include "ui/base/Sources.h"
 #include "ui/base/Wording.h"
+#include "ui/membership/MembershipViews.h"
 
 namespace henge {
 
@@ -33,10 +34,7 @@ ListTable<Line>* makeServerTable() {
         "serverTable",
         {.columns =
              {{"Server", kWideId, [](const Line& line) { return textCell(line.name.str()); }},
-              {"Role", kText,
-               [](const Line& line) {
-                   return textCell(std::string(roleName(line.role)) + (line.isLeader ? " (leader)" : ""));
-               }},
+              {"Role", kText, [](const Line& line) { return Cell{.text = roleText(line, line.isThisMachine)}; }},
               {"State", kText, [](const Line& line) { return serverStateCell(line, line.isDraining); }},
               {"Tier", kText, [](const Line& line) { return textCell(line.tier.str()); }},
               {"Segments", kNumber,
@@ -64,6 +62,7 @@ ServersPage::ServersPage(const PageContext& context)
     coordination_->setObjectName("card");
     coordination_->setLayout(row);
     content().addWidget(coordination_);
+    content().addWidget(new MembershipCard(context));
     content().addWidget(new Card({}, table_), 1);
     for (QWidget* tool : {preview_, drain_, cancelDrain_}) tools().addWidget(tool);
     preview_->setToolTip("What would happen if the selected Historicals were lost");
@@ -97,7 +96,7 @@ void ServersPage::refresh(const std::shared_ptr<const ClusterSnapshot>& snapshot
     lines.reserve(snapshot->servers.size());
     for (const ServerState& server : snapshot->servers) {
         lines.push_back({server, snapshot->loadQueues.hasData() ? std::optional(queues[server.name]) : std::nullopt,
-                         sources().isDraining(server.name)});
+                         sources().isDraining(server.name), sources().isThisMachine(server.name)});
     }
     table_->setItems(std::move(lines));
     refreshFigures(*snapshot);

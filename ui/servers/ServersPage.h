@@ -16,6 +16,7 @@ public:
         /// Unset if the queues could not be read.
         std::optional<QueueCounts> queue;
         bool isDraining = false;
+        bool isThisMachine = false;
     };
 
 private:

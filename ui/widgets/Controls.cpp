@@ -8,7 +8,9 @@
 #include <QClipboard>
 #include <QComboBox>
 #include <QGuiApplication>
+#include <QLineEdit>
 #include <QMenu>
+#include <QShortcut>
 #include <QStyledItemDelegate>
 #include "ui/base/Wording.h"
 
@@ -100,6 +102,22 @@ QPushButton* makeMenuButton(const QString& text, const QString& iconName, QMenu*
         button->update();
     });
     return button;
+}
+
+QLineEdit* makeFilterField(QWidget* owner, const QString& hint) {
+    auto* field = new QLineEdit;
+    field->setAccessibleName("Filter");
+    field->setPlaceholderText(hint);
+    field->setClearButtonEnabled(true);
+    field->setAcceptDrops(false);
+    field->addAction(themedIcon("search"), QLineEdit::LeadingPosition);
+    field->setMaximumWidth(owner->fontMetrics().height() * 28);
+    new QShortcut(QKeySequence::Find, owner, field, [field] {
+        field->setFocus();
+        field->selectAll();
+    });
+    new QShortcut(QKeySequence::Cancel, field, field, &QLineEdit::clear, Qt::WidgetShortcut);
+    return field;
 }
 
 QComboBox* makePicker(const QString& name, int numLetters) {

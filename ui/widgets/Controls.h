@@ -8,6 +8,7 @@
 #include "ui/theme/Theme.h"
 
 class QComboBox;
+class QLineEdit;
 
 namespace henge {
 
@@ -30,6 +31,9 @@ QPushButton* makeMenuButton(const QString& text, const QString& iconName, QMenu*
 
 /// A drop-down list whose width does not follow its items.
 QComboBox* makePicker(const QString& name, int numLetters);
+
+/// Ctrl+F goes there while `owner` is on show, and Esc clears it.
+QLineEdit* makeFilterField(QWidget* owner, const QString& hint);
 
 /// Layouts with no margins.
 QHBoxLayout* makeRow(int spacing = 8);

@@ -6,15 +6,17 @@
 #include "ui/base/Commands.h"
 #include "ui/base/Sources.h"
 #include "ui/base/Wording.h"
+#include "ui/membership/MembershipViews.h"
 #include "ui/models/ClusterCells.h"
 #include "ui/window/StatusLine.h"
 
 namespace henge {
 
-BannerStack::BannerStack(const PageContext& context) : context_(context), progress_(new QProgressBar) {
+BannerStack::BannerStack(const PageContext& context)
+    : context_(context), membership_(makeMembershipBanner(context)), progress_(new QProgressBar) {
     QVBoxLayout* column = makeColumn(8);
     setLayout(column);
-    for (Banner* banner : {stale_, failedLoads_, sample_, fault_}) column->addWidget(banner);
+    for (Banner* banner : {membership_, stale_, failedLoads_, sample_, fault_}) column->addWidget(banner);
     progress_->setTextVisible(false);
     progress_->setFixedWidth(160);
     sample_->addTool(progress_);
@@ -30,6 +32,9 @@ BannerStack::BannerStack(const PageContext& context) : context_(context), progre
         if (const auto node = context_.sources.embedded()) node->clearFailures();
     });
     addButton(fault_, "Dismiss", [this] { fault_->hide(); });
+    connect(&context_.sources, &Sources::membershipChanged, this, [this] {
+        if (!context_.sources.isJoined() && fault_->text() == toQt(kServesOnlyTheCluster)) fault_->hide();
+    });
     connect(&context_.sources, &Sources::faultOccurred, this,
             [this](const QString& problem) { fault_->showMessage(Tone::kBad, problem); });
 }
@@ -67,7 +72,8 @@ void BannerStack::poll(const QString& pageName) {
     } else {
         sample_->hide();
     }
-    setVisible(!stale_->isHidden() || !failedLoads_->isHidden() || !sample_->isHidden() || !fault_->isHidden());
+    setVisible(
+        !std::ranges::all_of(std::array{membership_, stale_, failedLoads_, sample_, fault_}, &QWidget::isHidden));
 }
 
 }  // namespace henge

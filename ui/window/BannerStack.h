@@ -7,7 +7,8 @@ class QProgressBar;
 
 namespace henge {
 
-/// The messages that belong to no one page: stale data, failed loads, and the sample data's progress.
+/// The messages that belong to no one page: a membership in trouble, stale data, failed loads, and the sample data's
+/// progress.
 class BannerStack final : public QWidget {
 public:
     explicit BannerStack(const PageContext& context);
@@ -15,6 +16,7 @@ public:
 
 private:
     PageContext context_;
+    Banner* membership_;
     Banner* stale_ = new Banner("staleBanner");
     Banner* failedLoads_ = new Banner("failedLoadBanner");
     Banner* sample_ = new Banner("sampleBanner");

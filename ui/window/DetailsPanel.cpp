@@ -84,16 +84,16 @@ void addHoldings(std::vector<Fact>& facts, const ClusterSnapshot& snapshot, cons
                          toQt(formatBytes(holding.numBytes) + " in " + countOf(holding.numSegments, "segment"))});
 }
 
-std::vector<Fact> factsOf(const ClusterSnapshot& snapshot, const ServerRef& wanted, bool isDraining) {
+std::vector<Fact> factsOf(const ClusterSnapshot& snapshot, const ServerRef& wanted, const Sources& sources) {
     std::vector<Fact> facts{{kTitle, toQt(wanted.name.str())}};
     const ServerState* server = findServer(snapshot, wanted);
     if (!server) {
         addState(facts, {.text = "Gone", .toolTip = "It no longer announces itself.", .tone = Tone::kWarning});
         return facts;
     }
-    addState(facts, serverStateCell(*server, isDraining));
-    facts.insert(facts.end(), {{kHeading, "Server"},
-                               {kPair, "Role", toQt(roleName(server->role)) + (server->isLeader ? " (leader)" : "")}});
+    addState(facts, serverStateCell(*server, sources.isDraining(server->name)));
+    facts.insert(facts.end(),
+                 {{kHeading, "Server"}, {kPair, "Role", roleText(*server, sources.isThisMachine(server->name))}});
     if (!server->tier.isEmpty())
         facts.insert(facts.end(), {{kPair, "Tier", toQt(server->tier.str())},
                                    {kPair, "Priority", QString::number(server->priority)}});
@@ -147,8 +147,7 @@ void DetailsPanel::refresh() {
     if (std::holds_alternative<std::monostate>(subject_)) return;
     const auto* segment = std::get_if<SegmentId>(&subject_);
     const auto* server = std::get_if<ServerRef>(&subject_);
-    std::vector<Fact> facts =
-        segment ? factsOf(*snapshot, *segment) : factsOf(*snapshot, *server, context_.sources.isDraining(server->name));
+    std::vector<Fact> facts = segment ? factsOf(*snapshot, *segment) : factsOf(*snapshot, *server, context_.sources);
     if (facts == shown_) return;
     shown_ = std::move(facts);
     kind_->setText(segment ? "Segment" : "Server");
@@ -214,7 +213,8 @@ void DetailsPanel::addActions() {
     } else {
         return;
     }
-    if (!context_.sources.isEmbeddedShown()) row->addWidget(makeMenuButton("More", {}, changes_));
+    if (!context_.sources.isEmbeddedShown() || std::holds_alternative<SegmentId>(subject_))
+        row->addWidget(makeMenuButton("More", {}, changes_));
 }
 
 void DetailsPanel::fillChanges() {

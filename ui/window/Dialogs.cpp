@@ -5,6 +5,7 @@
 #include <QSettings>
 
 #include "ui/base/Commands.h"
+#include "ui/base/Page.h"
 #include "ui/base/Sources.h"
 #include "ui/base/Wording.h"
 #include "ui/widgets/FormDialog.h"
@@ -15,11 +16,11 @@ namespace {
 
 class ConnectDialog final : public FormDialog {
 public:
-    ConnectDialog(Sources& sources, QWidget* parent)
+    ConnectDialog(const PageContext& context, QWidget* parent)
         : FormDialog("Connect to a cluster",
                      "Henge finds Druid's servers through ZooKeeper. It changes nothing until you allow it.", "Connect",
                      parent),
-          sources_(sources),
+          context_(context),
           address_(addField("ZooKeeper address", QSettings().value("zooKeeper").toString(),
                             "zk1.example.com:2181,zk2.example.com:2181")),
           basePath_(addField("Base path", QSettings().value("basePath", toQt(ClusterAddress().basePath)).toString(),
@@ -28,16 +29,19 @@ public:
     void accept() override {
         const ClusterAddress address{address_->text().trimmed().toStdString(),
                                      basePath_->text().trimmed().toStdString()};
-        if (const Result<> connected = sources_.connectTo(address); !connected) {
-            showFault(sentence(connected.error().message));
-            return;
-        }
-        rememberCluster(address);
+        const Result<std::string> key = keyOf(address);
+        if (!key) return showFault(sentence(key.error().message));
         FormDialog::accept();
+        Sources* sources = &context_.sources;
+        if (sources->isJoined() && *key == keyOf(sources->member()->cluster()).value_or(""))
+            return sources->showCluster();
+        emit context_.commands.leaveWanted("connect", [sources, address] {
+            if (sources->connectTo(address)) rememberCluster(address);
+        });
     }
 
 private:
-    Sources& sources_;
+    PageContext context_;
     QLineEdit* address_;
     QLineEdit* basePath_;
 };
@@ -61,7 +65,7 @@ void rememberCluster(const ClusterAddress& address) {
     settings.setValue("basePath", toQt(address.basePath));
 }
 
-void askForCluster(Sources& sources, QWidget* parent) { (new ConnectDialog(sources, parent))->open(); }
+void askForCluster(const PageContext& context, QWidget* parent) { (new ConnectDialog(context, parent))->open(); }
 
 void askForFiles(Commands& commands, QWidget* parent) {
     QFileDialog* dialog = makeFileDialog(commands, "Load segment files", parent);

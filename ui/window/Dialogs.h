@@ -5,7 +5,7 @@ class QWidget;
 namespace henge {
 
 class Commands;
-class Sources;
+struct PageContext;
 struct ClusterAddress;
 
 /// `askForCluster` offers it from now on.
@@ -13,7 +13,7 @@ void rememberCluster(const ClusterAddress& address);
 
 // Each opens a dialog over `parent` and returns at once.
 
-void askForCluster(Sources& sources, QWidget* parent);
+void askForCluster(const PageContext& context, QWidget* parent);
 void askForFiles(Commands& commands, QWidget* parent);
 void askForFolder(Commands& commands, QWidget* parent);
 

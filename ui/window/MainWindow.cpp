@@ -1,5 +1,6 @@
 #include "ui/window/MainWindow.h"
 
+#include <QApplication>
 #include <QDropEvent>
 #include <QMimeData>
 #include <QSettings>
@@ -88,7 +89,7 @@ MainWindow::MainWindow(SourceOptions options) : sources_(std::move(options)), pa
     setCentralWidget(wrapLayout(row));
     setStatusBar(status_);
 
-    dropHint_ = makeLabel("Drop to load into the embedded node", "title");
+    dropHint_ = makeLabel({}, "title");
     dropHint_->setObjectName("dropHint");
     dropHint_->setAlignment(Qt::AlignCenter);
     dropHint_->setParent(this);
@@ -112,11 +113,22 @@ MainWindow::~MainWindow() {
 void MainWindow::connectCommands() {
     const auto on = [this](QAction* action, auto handler) { connect(action, &QAction::triggered, this, handler); };
     on(commands_.loadSample, [this] { sources_.loadSample(); });
-    on(commands_.loadFiles, [this] { askForFiles(commands_, this); });
-    on(commands_.loadFolder, [this] { askForFolder(commands_, this); });
+    on(commands_.loadFiles, [this] {
+        if (sources_.acceptsFiles()) askForFiles(commands_, this);
+    });
+    on(commands_.loadFolder, [this] {
+        if (sources_.acceptsFiles()) askForFolder(commands_, this);
+    });
     on(commands_.writeQuery, [this] { showPage("query"); });
     for (QAction* action : {commands_.connectToCluster, commands_.changeAddress})
-        on(action, [this] { askForCluster(sources_, this); });
+        on(action, [this] { askForCluster({sources_, commands_}, this); });
+    on(commands_.disconnectCluster,
+       [this] { emit commands_.leaveWanted("disconnect", [this] { sources_.disconnectCluster(); }); });
+    on(commands_.showCluster, [this] { sources_.showCluster(); });
+    on(commands_.showClusterRules, [this] {
+        sources_.showCluster();
+        showPage("rules");
+    });
     for (QAction* action : {commands_.showEmbedded, commands_.reopenEmbedded})
         on(action, [this] { sources_.showEmbedded(); });
     commands_.loadFiles->setShortcut(QKeySequence::Open);
@@ -150,6 +162,7 @@ Page& MainWindow::currentPage() const { return *static_cast<Page*>(pages_->curre
 
 void MainWindow::poll() {
     setWindowTitle(sources_.title() + " – Henge");
+    sources_.pollMembership();
     sources_.pollCoordination();
     currentPage().poll();
     banners_->poll(currentPage().objectName());
@@ -170,7 +183,13 @@ void MainWindow::keepLayoutInSettings() {
         splitter->restoreState(settings.value(splitter->objectName()).toByteArray());
 }
 
-void MainWindow::closeEvent(QCloseEvent*) {
+void MainWindow::closeEvent(QCloseEvent* event) {
+    sources_.pollMembership();
+    if (sources_.isJoined()) {
+        event->ignore();
+        if (!QApplication::activeModalWidget()) emit commands_.leaveWanted("quit", [this] { close(); });
+        return;
+    }
     if (!keepsLayout_) return;
     QSettings settings;
     settings.setValue("geometry", saveGeometry());
@@ -199,6 +218,8 @@ void MainWindow::dragEnterEvent(QDragEnterEvent* event) {
     event->setDropAction(Qt::CopyAction);
     event->accept();
     dropHint_->setGeometry(centralWidget()->geometry().adjusted(sidebar_->width() + kGap, kGap, -kGap, -kGap));
+    dropHint_->setText(sources_.isJoined() ? "Leave the cluster to load your own files"
+                                           : "Drop to load into the embedded node");
     dropHint_->raise();
     dropHint_->show();
 }
@@ -209,6 +230,7 @@ void MainWindow::dropEvent(QDropEvent* event) {
     dropHint_->hide();
     event->setDropAction(Qt::CopyAction);
     event->accept();
+    if (!sources_.acceptsFiles()) return;
     emit commands_.actionWanted(LoadSegments{.files = localPathsOf(*event->mimeData())});
     if (currentPage().objectName() != "queues") showPage("segments");
 }

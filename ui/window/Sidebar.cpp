@@ -6,6 +6,7 @@
 #include "ui/base/Commands.h"
 #include "ui/base/Sources.h"
 #include "ui/base/Wording.h"
+#include "ui/membership/MembershipViews.h"
 #include "ui/widgets/Controls.h"
 
 namespace henge {
@@ -69,8 +70,9 @@ void Sidebar::fillMenu(QMenu& menu) {
         menu.addAction(themedIcon("cluster"), plainCaption(toQt(sources->cluster()->title())), sources,
                        &Sources::showCluster);
     menu.addSeparator();
+    addMembershipEntries(menu, context_);
     menu.addAction(context_.commands.connectToCluster);
-    if (sources->cluster()) menu.addAction(themedIcon("close"), "Disconnect", sources, &Sources::disconnectCluster);
+    if (sources->cluster()) menu.addAction(context_.commands.disconnectCluster);
 }
 
 }  // namespace henge

@@ -4,6 +4,8 @@
 #include "ui/base/Commands.h"
 #include "ui/base/Sources.h"
 #include "ui/base/Wording.h"
+#include "ui/caches/PageCacheStatus.h"
+#include "ui/membership/MembershipViews.h"
 #include "ui/models/ClusterCells.h"
 
 namespace henge {
@@ -42,10 +44,12 @@ StatusLine::StatusLine(const PageContext& context, QWidget* permission) : contex
     row->addStrut(22);
     row->addWidget(icon_);
     row->addWidget(connection_, 1);
+    row->addWidget(new PageCacheStatus(context));
     row->addWidget(paused_);
     row->addWidget(work_);
     row->addWidget(stopRepeat_);
     row->addSpacing(kGap);
+    row->addWidget(makeMembershipButton(context));
     row->addWidget(permission);
     addPermanentWidget(wrapLayout(row), 1);
     paused_->setIcon(themedIcon("pause", ColorRole::kWarning));

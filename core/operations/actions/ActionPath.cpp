@@ -33,8 +33,9 @@ void checkDanger(const Plan& plan, const Confirmation& confirmation) {
 
 }  // namespace
 
-ActionPath::ActionPath(std::shared_ptr<Connection> connection, const Path& dataFolder)
-    : connection_(std::move(connection)), log_(logIn(dataFolder)) {
+ActionPath::ActionPath(std::shared_ptr<Connection> connection, const Path& dataFolder,
+                       std::shared_ptr<LocalMember> member)
+    : connection_(std::move(connection)), member_(std::move(member)), log_(logIn(dataFolder)) {
     if (const auto* node = dynamic_cast<const EmbeddedConnection*>(connection_.get())) {
         cluster_ = clusterKey_ = "embedded";
         if (!node->isReadOnly()) permission_ = {};
@@ -74,6 +75,13 @@ Result<Plan> ActionPath::plan(const Action& action, const std::stop_token& stop)
     });
 }
 
+Result<Plan> ActionPath::planMembership(const MembershipChange& wish, const std::stop_token& stop) const {
+    return attempt([&] {
+        Planner planner(*connection_, stop, member_.get());
+        return planFor(planner, wish, cluster_);
+    });
+}
+
 std::string ActionPath::obstacleToUndo(const LogEntry& entry) const {
     if (entry.state == State::kRunning) return "It is still under way.";
     if (entry.state == State::kFailed) return "It changed nothing.";
@@ -94,7 +102,7 @@ Result<Plan> ActionPath::planUndo(int64_t number, const std::stop_token& stop) c
         const std::optional<Change> inverse = inverseOf(log_.changeOf(number));
         if (!inverse) fail(ErrorCode::kNotAllowed, "What action {} changed is not known.", number);
 
-        Planner planner(*connection_, stop);
+        Planner planner(*connection_, stop, member_.get());
         planner.isUndo = true;
         Plan plan = planFor(planner, *inverse, cluster_);
         plan.undoes = number;
@@ -110,7 +118,8 @@ Result<ActionOutcome> ActionPath::carryOut(const Plan& confirmed, const Confirma
                                            const std::stop_token& stop, const Progress& progress) {
     return attempt([&]() -> ActionOutcome {
         std::unique_lock lock(mutex_);
-        if (!permission_.stop_possible()) fail(ErrorCode::kNotAllowed, "The connection to {} is read-only.", cluster_);
+        if (!permission_.stop_possible() && !isLeaving(confirmed.change))
+            fail(ErrorCode::kNotAllowed, "The connection to {} is read-only.", cluster_);
         const ChangePermit permit(permission_.get_token());
         lock.unlock();
         if (confirmed.cluster != cluster_)
@@ -118,7 +127,7 @@ Result<ActionOutcome> ActionPath::carryOut(const Plan& confirmed, const Confirma
         if (!confirmed.isNeeded) return {State::kDone, "Nothing needed changing."};
         checkDanger(confirmed, confirmation);
 
-        Planner planner(*connection_, stop);
+        Planner planner(*connection_, stop, member_.get());
         planner.isUndo = confirmed.undoes != 0;
         const Plan plan = planFor(planner, confirmed.change, cluster_);
         if (plan.numEndangered > confirmed.numEndangered) {
@@ -140,7 +149,8 @@ Result<ActionOutcome> ActionPath::carryOut(const Plan& confirmed, const Confirma
                                .undoes = confirmed.undoes},
                               plan.change);
         });
-        if (!entry) fail(ErrorCode::kIo, "Nothing was sent, because it cannot be logged. {}", entry.error().message);
+        if (!entry && !isLeaving(plan.change))
+            fail(ErrorCode::kIo, "Nothing was sent, because it cannot be logged. {}", entry.error().message);
 
         DruidOrders orders(permit, {author, comment.empty() ? "Henge: " + plan.title : comment}, stop);
         Executor executor{planner, orders, progress};
@@ -151,6 +161,10 @@ Result<ActionOutcome> ActionPath::carryOut(const Plan& confirmed, const Confirma
             result ? *result
                    : ActionOutcome{State::kUnknown, "Whether it took effect is not known. " + result.error().message,
                                    plan.change};
+        if (!entry) {
+            outcome.text += " It could not be logged. " + entry.error().message;
+            return outcome;
+        }
         outcome.number = entry->number();
         outcome.canUndo = outcome.changed && inverseOf(*outcome.changed);
         if (const Result<> logged = attempt([&] { entry->finish(outcome); }); !logged)

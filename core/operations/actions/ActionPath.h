@@ -6,12 +6,15 @@
 
 namespace henge {
 
+class LocalMember;
+
 /// The one way to change a cluster or the embedded node: plan, confirm, do, read back, log. Every guard is here, so a
 /// caller that forgets one is refused. Any thread may call; what takes a stop token blocks.
 class ActionPath {
 public:
-    /// A cluster starts read-only. The log goes into "actions" below `dataFolder`.
-    ActionPath(std::shared_ptr<Connection> connection, const Path& dataFolder);
+    /// A cluster starts read-only. The log goes into "actions" below `dataFolder`. Only with a `member` can it join.
+    ActionPath(std::shared_ptr<Connection> connection, const Path& dataFolder,
+               std::shared_ptr<LocalMember> member = nullptr);
 
     static ActionLog logIn(const Path& dataFolder) { return ActionLog(dataFolder / "actions"); }
 
@@ -25,8 +28,9 @@ public:
     /// Reads ids as typed, settling those that can be read in several ways.
     Result<std::vector<SegmentId>> identify(const std::vector<std::string>& ids, const std::stop_token& stop) const;
 
-    /// These two only read.
+    /// These only read.
     Result<Plan> plan(const Action& action, const std::stop_token& stop) const;
+    Result<Plan> planMembership(const MembershipChange& wish, const std::stop_token& stop) const;
     Result<Plan> planUndo(int64_t number, const std::stop_token& stop) const;
 
     /// Empty if it can be undone here. Does not block.
@@ -42,6 +46,7 @@ public:
 
 private:
     std::shared_ptr<Connection> connection_;
+    std::shared_ptr<LocalMember> member_;
     ActionLog log_;
     std::string cluster_;
     std::string clusterKey_;

@@ -9,6 +9,7 @@ target_sources(core_operations PRIVATE
     DrainWatch.cpp
     EmbeddedPlans.cpp
     KillPolicy.cpp
+    LastCopies.cpp
     MarkPlans.cpp
     Planning.cpp
     Resolution.cpp

@@ -56,6 +56,11 @@ bool isEmpty(const Change& change) {
         change);
 }
 
+bool isLeaving(const Change& change) {
+    const auto* membership = std::get_if<MembershipChange>(&change);
+    return membership && !membership->isJoin;
+}
+
 std::optional<Change> inverseOf(const Change& change) {
     using Inverse = std::optional<Change>;
     return std::visit(
@@ -73,7 +78,8 @@ std::optional<Change> inverseOf(const Change& change) {
                                       .restored = rules.dropped};
                 },
                 [](const DrainServers& drain) -> Inverse { return DrainServers{drain.servers, !drain.isCancel}; },
-                [](const PauseCoordination& pause) -> Inverse { return PauseCoordination{!pause.isPaused}; }},
+                [](const PauseCoordination& pause) -> Inverse { return PauseCoordination{!pause.isPaused}; },
+                [](const MembershipChange& each) -> Inverse { return MembershipChange{!each.isJoin, each.terms}; }},
         change);
 }
 
@@ -92,6 +98,9 @@ std::string titleOf(const Change& change) {
                 },
                 [](const PauseCoordination& pause) {
                     return std::string(pause.isPaused ? "Pause" : "Resume") + " coordination";
+                },
+                [](const MembershipChange& each) {
+                    return (each.isJoin ? "Join the cluster as " : "Leave the cluster as ") + each.terms.server().str();
                 }},
         change);
 }
@@ -141,7 +150,14 @@ Json jsonOf(const Change& change) {
                 for (const Name server : drain.servers) servers.emplace_back(server.str());
                 return Json::Object{{"type", drain.isCancel ? "cancel-drain" : "drain"}, {"servers", servers}};
             },
-            [](const PauseCoordination& pause) { return Json::Object{{"type", pause.isPaused ? "pause" : "resume"}}; }},
+            [](const PauseCoordination& pause) { return Json::Object{{"type", pause.isPaused ? "pause" : "resume"}}; },
+            [](const MembershipChange& each) {
+                return Json::Object{{"type", each.isJoin ? "join" : "leave"},
+                                    {"host", each.terms.host},
+                                    {"port", each.terms.port},
+                                    {"tier", each.terms.tier.str()},
+                                    {"maxSize", each.terms.maxBytes}};
+            }},
         change);
 }
 
@@ -168,6 +184,11 @@ Change changeFromJson(const Json& json) {
         DrainServers drain{.isCancel = type != "drain"};
         for (const Json& server : json.list("servers")) drain.servers.emplace_back(server.asString());
         return drain;
+    }
+    if (type == "join" || type == "leave") {
+        return MembershipChange{type == "join",
+                                {json.text("host"), static_cast<uint16_t>(json.integer("port")),
+                                 Name(json.text("tier")), json.integer("maxSize")}};
     }
     if (type != "pause" && type != "resume") fail(ErrorCode::kInvalidInput, "\"{}\" is not a known action.", type);
     return PauseCoordination{type == "pause"};

@@ -3,6 +3,7 @@
 #include <map>
 #include "core/model/Action.h"
 #include "core/model/SegmentDescriptor.h"
+#include "core/operations/membership/MemberTerms.h"
 
 namespace henge {
 
@@ -22,9 +23,12 @@ struct RuleChange {
 };
 
 /// An Action with nothing left open. Planning narrows it to what is not yet so, which is what makes its undo exact.
-using Change = std::variant<CopyChange, MarkSegments, RuleChange, DrainServers, PauseCoordination>;
+using Change = std::variant<CopyChange, MarkSegments, RuleChange, DrainServers, PauseCoordination, MembershipChange>;
 
 bool isEmpty(const Change& change);
+
+/// Nothing may keep a user from leaving: neither a read-only connection, nor a log that cannot be written.
+bool isLeaving(const Change& change);
 
 /// Nothing if it does not tell which segments it touches.
 std::optional<Change> inverseOf(const Change& change);

@@ -1,15 +1,13 @@
 #include <algorithm>
 #include "core/base/Units.h"
 #include "core/diagnosis/RuleChain.h"
+#include "core/operations/actions/LastCopies.h"
 #include "core/operations/actions/Planning.h"
 #include "core/operations/actions/Visibility.h"
 
 namespace henge {
 
 namespace {
-
-/// The servers that are to load or drop each segment.
-using Orders = std::map<SegmentId, std::vector<Name>>;
 
 /// Judges direct orders to a cluster's Historicals.
 class CopyJudge {
@@ -79,7 +77,7 @@ public:
                             when_, describeSegments(reloaded)));
         }
         noteRest(unknown, reloaded.size(), "No rule wants these copies, so the Coordinator does not bring them back.");
-        const std::vector<SegmentId> last = judgeLoss();
+        const std::vector<SegmentId> last = judgeLoss(snapshot_, orders_, plan_);
         if (reloaded.empty()) return;
         if (std::ranges::includes(last, reloaded)) {
             offer(MarkSegments{reloaded.front().dataSource, false, reloaded}, reloaded, "Mark unused instead");
@@ -206,51 +204,6 @@ private:
         }
     }
 
-    /// Gives the segments of which no copy is sure to stay.
-    std::vector<SegmentId> judgeLoss() {
-        std::set<Name> trusted;
-        for (const ServerState& server : snapshot_.servers) {
-            if (server.inventory.state == Freshness::State::kLive && server.unreachableBecause.empty())
-                trusted.insert(server.name);
-        }
-        std::set<std::pair<SegmentId, Name>> leaving;
-        for (const QueueEntry& entry : *snapshot_.queue) {
-            if (entry.action == SegmentAction::kDrop && entry.segment) leaving.emplace(*entry.segment, entry.server);
-        }
-        std::vector<SegmentId> last;
-        bool isSure = snapshot_.knowsAllCopies();
-        for (const auto& [id, servers] : orders_) {
-            bool hasCopy = false;
-            bool hasDoubtfulCopy = false;
-            if (const SegmentRow* row = snapshot_.segments.find(id)) {
-                for (const Name holder : row->servers) {
-                    if (std::ranges::binary_search(servers, holder)) continue;
-                    (trusted.contains(holder) && !leaving.contains({id, holder}) ? hasCopy : hasDoubtfulCopy) = true;
-                }
-            }
-            if (hasCopy) continue;
-            last.push_back(id);
-            isSure = isSure && !hasDoubtfulCopy;
-        }
-        if (last.empty()) {
-            plan_.note("Other servers keep a copy, so queries lose nothing.");
-            return last;
-        }
-        const Visibility before(servedBeside(snapshot_, ids_));
-        const Visibility after = before.without(last);
-        plan_.endanger(std::ssize(last),
-                       fmt::format("This removes the last {}copy of {}. Queries then succeed without those rows.",
-                                   isSure ? "" : "certain ", describeSegments(last)));
-        if (const auto siblings = before.recedingIn(after); !siblings.empty()) {
-            plan_.endanger(std::ssize(siblings),
-                           fmt::format("This also hides {}: a version that lacks a core partition answers nothing.",
-                                       describeSegments(siblings)));
-        }
-        if (const auto older = after.recedingIn(before); !older.empty())
-            plan_.warn(fmt::format("An older version answers in their place: {}.", describeSegments(older)));
-        return last;
-    }
-
     Inquiry& inquiry_;
     const ClusterSnapshot& snapshot_;
     const CopyChange& change_;
@@ -262,7 +215,8 @@ private:
     std::string when_;
     std::map<Name, const Historical*> historicals_;
     std::map<Name, RuleChain> chains_;
-    Orders orders_;
+    /// The servers that are to load or drop each segment.
+    ServersBySegment orders_;
 };
 
 /// Leaves out what the servers' own feeds show to be so.

@@ -8,14 +8,17 @@ namespace henge {
 namespace {
 
 bool canBeLoadedAgain(const SegmentDescriptor& segment) {
-    const Json path = segment.json()["loadSpec"]["path"];
+    const Json loadSpec = segment.json()["loadSpec"];
+    // Asking remote storage would hold up the plan, and the queue tells if a load from there fails.
+    if (segment.summary().isTombstone || loadSpec["type"] != Json("local")) return true;
     std::error_code unreadable;
-    return segment.summary().isTombstone || (path.isString() && std::filesystem::exists(path.asString(), unreadable));
+    return loadSpec["path"].isString() && std::filesystem::exists(loadSpec.text("path"), unreadable);
 }
 
 }  // namespace
 
 Plan planOnEmbeddedNode(const EmbeddedConnection& node, const CopyChange& change) {
+    node.requireOwnCache();
     const auto snapshot = node.snapshot();
     const bool isLoad = change.action == SegmentAction::kLoad;
     CopyChange rest{change.action};

@@ -18,5 +18,6 @@ ActionOutcome execute(Executor& executor, const MarkSegments& change);
 ActionOutcome execute(Executor& executor, const RuleChange& change);
 ActionOutcome execute(Executor& executor, const DrainServers& change);
 ActionOutcome execute(Executor& executor, const PauseCoordination& change);
+ActionOutcome execute(Executor& executor, const MembershipChange& change);
 
 }  // namespace henge

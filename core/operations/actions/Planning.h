@@ -8,6 +8,7 @@
 namespace henge {
 
 class EmbeddedConnection;
+class LocalMember;
 struct Forecast;
 
 // The inside of ActionPath. Everything here only reads, blocks, and throws a Failure.
@@ -15,7 +16,8 @@ struct Forecast;
 /// What planning, and reading back, may look at.
 class Planner {
 public:
-    Planner(Connection& connection, const std::stop_token& stop) : connection(connection), stop(stop), records(stop) {}
+    Planner(Connection& connection, const std::stop_token& stop, LocalMember* member = nullptr)
+        : connection(connection), stop(stop), records(stop), member(member) {}
 
     /// Null for a cluster.
     EmbeddedConnection* embedded() const;
@@ -42,6 +44,8 @@ public:
     Connection& connection;
     std::stop_token stop;
     SegmentRecords records;
+    /// Null where nothing can join.
+    LocalMember* member;
     /// An undo leaves out what has since vanished, where a wish would be refused as mistaken.
     bool isUndo = false;
 };
@@ -56,6 +60,7 @@ Plan planChange(Planner& planner, const MarkSegments& change);
 Plan planChange(Planner& planner, const RuleChange& change);
 Plan planChange(Planner& planner, const DrainServers& change);
 Plan planChange(Planner& planner, const PauseCoordination& change);
+Plan planChange(Planner& planner, const MembershipChange& change);
 Plan planOnEmbeddedNode(const EmbeddedConnection& node, const CopyChange& change);
 
 /// Throws, with the cause, if they could not be read; null while they have yet to be fetched.

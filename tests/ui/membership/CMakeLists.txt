@@ -1,0 +1,1 @@
+add_window_test(JoinWindowTest test_segments test_zookeeper)

@@ -1,0 +1,1 @@
+target_sources(ui PRIVATE JoinForm.cpp MembershipViews.cpp)
