@@ -65,8 +65,8 @@ Found fromProfile(const Environment& environment, AwsServices& services, const s
     if (const auto tokenFile = settings.find("web_identity_token_file"); role && tokenFile) {
         return services.assumeRole(*role, *tokenFile, settings.find("role_session_name"), region);
     }
-    const Found keys = keysNamed(std::bind_front(&Properties::find, &settings),
-                                 {"aws_access_key_id", "aws_secret_access_key", "aws_session_token"});
+    Found keys = keysNamed(std::bind_front(&Properties::find, &settings),
+                           {"aws_access_key_id", "aws_secret_access_key", "aws_session_token"});
     if (keys && !role) return keys;
     for (const char* key : {"role_arn", "credential_process", "sso_session", "sso_start_url"}) {
         if (settings.find(key)) fail(ErrorCode::kUnsupported, "\"{}\" uses {}, which Henge lacks.", name, key);

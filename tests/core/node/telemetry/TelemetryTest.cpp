@@ -181,7 +181,7 @@ TEST_F(TelemetryTest, WhatHengeLacksIsAWarning) {
 
 TEST_F(TelemetryTest, AWrongSettingIsNamed) {
     const std::string file = "druid.request.logging.type=file\ndruid.request.logging.dir=" + logs + "\n";
-    for (const auto& [text, name] : std::map<std::string, std::string>{
+    for (const auto& wrong : std::map<std::string, std::string>{
              {"druid.emitter=http", "druid.emitter.http.recipientBaseUrl"},
              {recipient.settings() + "druid.emitter.http.batchingStrategy=x", "batchingStrategy"},
              {"druid.emitter=composing\ndruid.emitter.composing.emitters=[\"composing\"]", "druid.emitter.composing"},
@@ -190,7 +190,7 @@ TEST_F(TelemetryTest, AWrongSettingIsNamed) {
              {"druid.request.logging.type=filtered", "druid.request.logging.delegate"},
              {file + "druid.request.logging.filePattern=yyyy.log", "filePattern"},
              {file + "druid.request.logging.durationToRetain=PT1H", "durationToRetain"}}) {
-        EXPECT_THAT(errorOf([this, wrong = text] { start(wrong); }).message, HasSubstr(name));
+        EXPECT_THAT(errorOf([&] { start(wrong.first); }).message, HasSubstr(wrong.second));
     }
 }
 
