@@ -1,5 +1,6 @@
 #include <utf8proc.h>
 
+#include "core/base/Text.h"
 #include "core/query/TypeNames.h"
 #include "core/query/filter/ColumnFilter.h"
 #include "core/query/filter/FilterParsers.h"
@@ -10,6 +11,7 @@ namespace {
 
 /// Folds each character on its own, as Java's regionMatches does.
 std::string foldedCase(std::string_view text) {
+    if (std::ranges::all_of(text, [](char byte) { return (byte & 0x80) == 0; })) return asciiLower(text);
     std::string folded;
     while (!text.empty()) {
         utf8proc_int32_t point = 0;
