@@ -5,6 +5,7 @@
 
 #include "core/base/JsonParser.h"
 #include "core/base/SmileParser.h"
+#include "core/base/Text.h"
 #include "core/node/HistoricalNode.h"
 #include "core/node/query/QueryEndpoint.h"
 #include "tests/support/Segments.h"
@@ -214,6 +215,27 @@ TEST_F(QueryEndpointTest, AFullLaneLeavesRoomForOthers) {
     const HeldQuery report(*this, R"({"lane": "reports"})");
     EXPECT_EQ(outcome(R"({"lane": "reports"})"), "429 Query capacity exceeded");
     EXPECT_EQ(outcome(R"({"lane": "unlisted", "priority": -1})"), "200");
+}
+
+TEST_F(QueryEndpointTest, ReportsAnsweredFailedAndRefusedQueries) {
+    const Path logs = folder.path() / "requests";
+    start("druid.query.scheduler.numThreads=1\ndruid.request.logging.type=file\ndruid.request.logging.dir=" +
+          logs.string());
+    {
+        const HeldQuery held(*this, R"({"queryId": "answered"})");
+        outcome(R"({"queryId": "refused"})");
+    }
+    outcome(R"({"queryId": "failed", "timeout": -1})");
+    node.reset();
+    std::string lines;
+    for (const auto& file : std::filesystem::directory_iterator(logs)) lines += readFile(file.path());
+    const auto lineOf = [](const char* id, const char* stats) {
+        return testing::AllOf(HasSubstr(id), HasSubstr(stats));
+    };
+    const std::vector<std::string_view> views = split(trimmed(lines), '\n');
+    EXPECT_THAT(std::vector<std::string>(views.begin(), views.end()),
+                testing::UnorderedElementsAre(lineOf("answered", R"("success":true)"), lineOf("refused", "capacity"),
+                                              lineOf("failed", R"("success":false)")));
 }
 
 TEST_F(QueryEndpointTest, DefaultAnalysisTypesFillOnlyAGap) {
