@@ -149,7 +149,7 @@ void Attendance::followPeers() {
         coordinator_.emplace(node_, settings_, *peers.leader, !std::exchange(history_.hasAskedForBroadcasts, true),
                              listener);
     }
-    coordinator_->setBrokers(std::move(peers.brokers));
+    coordinator_->setPollers(std::move(peers.pollers));
 }
 
 }  // namespace henge

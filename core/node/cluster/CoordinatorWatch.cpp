@@ -31,9 +31,9 @@ CoordinatorWatch::CoordinatorWatch(HistoricalNode& node, const MembershipSetting
           watch(stop);
       }) {}
 
-void CoordinatorWatch::setBrokers(std::vector<HostAndPort> brokers) {
+void CoordinatorWatch::setPollers(std::vector<HostAndPort> pollers) {
     const std::scoped_lock lock(mutex_);
-    newBrokers_ = std::move(brokers);
+    newPollers_ = std::move(pollers);
 }
 
 void CoordinatorWatch::loadBroadcasts(const std::stop_token& stop) {
@@ -44,7 +44,7 @@ void CoordinatorWatch::loadBroadcasts(const std::stop_token& stop) {
 
 void CoordinatorWatch::watch(const std::stop_token& stop) {
     leaderAddresses_ = lookUpAddresses({leader_.address}, kLookupPatience, stop);
-    ReachJudge judge(settings_.pollPatience);
+    ReachJudge judge(settings_.pollPatience, settings_.zooKeeper.sessionTimeout);
     ReachJudge::Look look;
     const Stopwatch stopwatch;
     Millis askedAt = 0;
@@ -68,15 +68,15 @@ void CoordinatorWatch::watch(const std::stop_token& stop) {
 
 Poller CoordinatorWatch::pollerSince(Millis time, const std::stop_token& stop) {
     std::unique_lock lock(mutex_);
-    const auto brokers = std::exchange(newBrokers_, std::nullopt);
+    const auto pollers = std::exchange(newPollers_, std::nullopt);
     lock.unlock();
-    if (brokers) brokerAddresses_ = lookUpAddresses(*brokers, kLookupPatience, stop);
+    if (pollers) pollerAddresses_ = lookUpAddresses(*pollers, kLookupPatience, stop);
 
     Poller poller = Poller::kNobody;
     for (const auto& [address, peer] : node_.polls().peers()) {
         if (peer.numOpen == 0 && peer.lastSeenAt < time) continue;
         if (isAmong(address, leaderAddresses_)) return Poller::kLeader;
-        poller = std::max(poller, isAmong(address, brokerAddresses_) ? Poller::kBroker : Poller::kStranger);
+        poller = std::max(poller, isAmong(address, pollerAddresses_) ? Poller::kBystander : Poller::kStranger);
     }
     return poller;
 }

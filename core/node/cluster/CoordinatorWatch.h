@@ -26,7 +26,7 @@ public:
                      bool loadsBroadcasts, Listener listener);
 
     const LeadingCoordinator& leader() const { return leader_; }
-    void setBrokers(std::vector<HostAndPort> brokers);
+    void setPollers(std::vector<HostAndPort> pollers);
     /// An order has come through ZooKeeper, which tells of an old cluster if its Coordinator tells nothing.
     void noteZooKeeperOrder() { presumesHttpInventory_ = false; }
 
@@ -43,11 +43,11 @@ private:
     CoordinatorCalls calls_;
     std::atomic<bool> presumesHttpInventory_;
     std::vector<HostAndPort> leaderAddresses_;
-    std::vector<HostAndPort> brokerAddresses_;
+    std::vector<HostAndPort> pollerAddresses_;
 
     std::mutex mutex_;
     std::condition_variable_any stopped_;
-    std::optional<std::vector<HostAndPort>> newBrokers_;
+    std::optional<std::vector<HostAndPort>> newPollers_;
     std::jthread thread_;
 };
 

@@ -1,6 +1,7 @@
 #include "core/node/cluster/Peers.h"
 
 #include <algorithm>
+#include <array>
 #include "core/net/HttpClient.h"
 
 namespace henge {
@@ -10,7 +11,10 @@ namespace {
 using Kind = ZooKeeperCall::Kind;
 
 std::string latchPath(const ZooKeeperLayout& paths) { return paths.coordinator + "/_COORDINATOR"; }
-std::string brokersPath(const ZooKeeperLayout& paths) { return paths.discovery + "/BROKER"; }
+
+std::array<std::string, 2> pollersPaths(const ZooKeeperLayout& paths) {
+    return {paths.discovery + "/BROKER", paths.discovery + "/COORDINATOR"};
+}
 
 std::vector<std::string> childrenOf(ZooKeeperWriter& zooKeeper, const std::string& path) {
     // Only the first call can watch a node that is missing.
@@ -32,14 +36,16 @@ std::optional<LeadingCoordinator> readLeader(ZooKeeperWriter& zooKeeper, const s
 
 Peers Peers::read(ZooKeeperWriter& zooKeeper, const ZooKeeperLayout& paths) {
     Peers peers{readLeader(zooKeeper, latchPath(paths))};
-    for (const std::string& name : childrenOf(zooKeeper, brokersPath(paths))) {
-        if (const auto address = HostAndPort::parse(name)) peers.brokers.push_back(*address);
+    for (const std::string& path : pollersPaths(paths)) {
+        for (const std::string& name : childrenOf(zooKeeper, path)) {
+            if (const auto address = HostAndPort::parse(name)) peers.pollers.push_back(*address);
+        }
     }
     return peers;
 }
 
 bool Peers::concern(const std::string& path, const ZooKeeperLayout& paths) {
-    return path.starts_with(latchPath(paths)) || path == brokersPath(paths);
+    return path.starts_with(latchPath(paths)) || std::ranges::count(pollersPaths(paths), path) > 0;
 }
 
 }  // namespace henge

@@ -18,13 +18,12 @@ struct LeadingCoordinator {
 /// The processes that poll a Historical.
 struct Peers {
     std::optional<LeadingCoordinator> leader;
-    std::vector<HostAndPort> brokers;
+    /// All Brokers and Coordinators.
+    std::vector<HostAndPort> pollers;
 
     /// Leaves watches on paths that `concern` knows. What ZooKeeper does not show counts as absent.
     static Peers read(ZooKeeperWriter& zooKeeper, const ZooKeeperLayout& paths);
     static bool concern(const std::string& path, const ZooKeeperLayout& paths);
-
-    bool operator==(const Peers&) const = default;
 };
 
 }  // namespace henge

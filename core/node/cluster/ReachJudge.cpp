@@ -14,10 +14,10 @@ constexpr int64_t kFailuresInABurst = 3;
 
 bool isUntold(const SyncReport& report) { return report.kind == Kind::kWithheld || report.kind == Kind::kNoAnswer; }
 
-/// Brokers poll too, and address translation can disguise the Coordinator.
+/// Brokers and followers poll too, and address translation can disguise the Coordinator.
 bool isPolledByLeader(const SyncReport& report, Poller poller) {
     if (poller == Poller::kStranger) return report.hasEverSynced || isUntold(report);
-    if (poller == Poller::kBroker) return report.hasEverSynced && report.numFailures == 0;
+    if (poller == Poller::kBystander) return report.hasEverSynced && report.numFailures == 0;
     return poller == Poller::kLeader;
 }
 
@@ -25,10 +25,8 @@ bool isPolledByLeader(const SyncReport& report, Poller poller) {
 
 bool ReachJudge::isExcused(const Look& look) {
     const Kind kind = look.report.kind;
-    // One that has stopped answering has most likely crashed, and leads only until its session expires.
-    if (kind == Kind::kNoAnswer && hasAnswered_) return true;
-    hasAnswered_ = kind != Kind::kNoAnswer;
-    return isUntold(look.report) ? !look.presumesHttpInventory : kind != Kind::kHttpInventory;
+    if (kind == Kind::kHttpInventory || kind == Kind::kZooKeeperInventory) usesHttp_ = kind == Kind::kHttpInventory;
+    return kind == Kind::kNotAtWork || !usesHttp_.value_or(look.presumesHttpInventory);
 }
 
 bool ReachJudge::isFailing(const Look& look, bool isPolled) {
@@ -45,7 +43,7 @@ std::optional<std::string> ReachJudge::judge(const Look& look) {
     if (isExcused(look)) {
         quietSince_ = look.time;
         failingSince_.reset();
-        isInDoubt_ = false;
+        isInDoubt_ = look.report.kind == Kind::kNotAtWork && look.poller != Poller::kLeader;
         return std::nullopt;
     }
     const bool isPolled = isPolledByLeader(look.report, look.poller);
@@ -56,7 +54,9 @@ std::optional<std::string> ReachJudge::judge(const Look& look) {
     if (failingSince_ && look.time - *failingSince_ >= patience_ / 6) {
         return "reports " + countOf(look.report.numFailures, "failed sync");
     }
-    if (look.time - quietSince_ >= patience_) return "has sent no long poll for " + formatAge(patience_);
+    // One that has crashed neither polls nor answers, and leads until its session expires.
+    const Millis limit = look.report.kind == Kind::kNoAnswer ? std::max(patience_, 2 * sessionTimeout_) : patience_;
+    if (look.time - quietSince_ >= limit) return "has sent no long poll for " + formatAge(limit);
     return std::nullopt;
 }
 

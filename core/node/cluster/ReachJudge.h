@@ -26,8 +26,9 @@ struct SyncReport {
     std::string fault;
 };
 
-/// The likeliest sender of the long polls that were open since the last look.
-enum class Poller : uint8_t { kNobody, kBroker, kStranger, kLeader };
+/// The likeliest sender of the long polls that were open since the last look. A bystander is a Broker, or a Coordinator
+/// that does not lead.
+enum class Poller : uint8_t { kNobody, kBystander, kStranger, kLeader };
 
 /// Decides from a series of looks whether one leading Coordinator cannot reach this node.
 class ReachJudge {
@@ -41,7 +42,7 @@ public:
         bool presumesHttpInventory = true;
     };
 
-    explicit ReachJudge(Millis pollPatience) : patience_(pollPatience) {}
+    ReachJudge(Millis pollPatience, Millis sessionTimeout) : patience_(pollPatience), sessionTimeout_(sessionTimeout) {}
 
     /// What the Coordinator does that calls for a withdrawal, such as "reports 4 failed syncs".
     std::optional<std::string> judge(const Look& look);
@@ -54,7 +55,9 @@ private:
     bool isFailing(const Look& look, bool isPolled);
 
     Millis patience_;
-    bool hasAnswered_ = false;
+    Millis sessionTimeout_;
+    /// Empty until the Coordinator has told.
+    std::optional<bool> usesHttp_;
     bool isInDoubt_ = true;
     Millis quietSince_ = 0;
     std::optional<Millis> failingSince_;

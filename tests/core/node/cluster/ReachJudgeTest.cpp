@@ -21,7 +21,7 @@ protected:
 
     static SyncReport synced(int64_t numFailures) { return {Kind::kHttpInventory, numFailures, true}; }
 
-    ReachJudge judge{kMinute};
+    ReachJudge judge{kMinute, 45 * kSecond};
     Millis time = 0;
 };
 
@@ -33,7 +33,7 @@ TEST_F(ReachJudgeTest, APassingFaultAndTheCountThatItLeavesDoNot) {
     EXPECT_EQ(watch(kMinute, synced(0), Poller::kLeader), "");
     EXPECT_EQ(watch(8 * kSecond, synced(3), Poller::kNobody), "");
     EXPECT_EQ(watch(kHour, synced(2), Poller::kLeader), "");
-    EXPECT_NE(watch(12 * kSecond, synced(3), Poller::kBroker), "");
+    EXPECT_NE(watch(12 * kSecond, synced(3), Poller::kBystander), "");
 }
 
 TEST_F(ReachJudgeTest, ACountThatClimbsShowsThroughPollsFromTheSameHost) {
@@ -59,11 +59,16 @@ TEST_F(ReachJudgeTest, TheMinuteBeginsAfterTheStartDelay) {
 
 TEST_F(ReachJudgeTest, OneThatNeverAnswersIsJudgedByWhatIsPresumed) {
     EXPECT_EQ(watch(kHour, {Kind::kNoAnswer}, Poller::kNobody, false), "");
-    EXPECT_NE(watch(kMinute + 2 * kSecond, {Kind::kNoAnswer}, Poller::kBroker), "");
+    EXPECT_NE(watch(2 * kMinute, {Kind::kNoAnswer}, Poller::kBystander), "");
 }
 
-TEST_F(ReachJudgeTest, OneThatHasCrashedIsNoReason) {
-    EXPECT_EQ(watch(kMinute, synced(0), Poller::kLeader), "");
+TEST_F(ReachJudgeTest, OneThatStopsAnsweringHasTimeToLoseItsSession) {
+    EXPECT_EQ(watch(12 * kSecond, synced(0), Poller::kLeader), "");
+    EXPECT_EQ(watch(kHour, {Kind::kNoAnswer}, Poller::kNobody, false), "100: has sent no long poll for 90 s");
+}
+
+TEST_F(ReachJudgeTest, ZooKeeperInventoryIsRemembered) {
+    EXPECT_EQ(watch(kMinute, {Kind::kZooKeeperInventory}, Poller::kNobody), "");
     EXPECT_EQ(watch(kHour, {Kind::kNoAnswer}, Poller::kNobody), "");
 }
 
