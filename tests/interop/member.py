@@ -101,6 +101,7 @@ def start(cluster: Cluster) -> None:
     node = (druid.options.build / "bin/henge-node").resolve()
     settings = [
         *QUICK_SETTINGS,
+        "coordinator:druid.coordinator.loadqueuepeon.http.repeatDelay=PT2S",
         f"coordinator:druid.coordinator.startDelay=PT{START_DELAY if druid.release == '33' else 1}S",
         f"{HENGE}:druid.zk.service.host={','.join(relay.address for relay in cluster.relays)}",
         f"{HENGE}:druid.zk.service.sessionTimeoutMs=10000",
@@ -146,13 +147,18 @@ def check_withdrawal(cluster: Cluster) -> None:
     if druid.release == "28":
         druid.await_runs()
         return expect_to_stay("ZooKeeper inventory")
-    view = "/druid-internal/v1/httpServerInventoryView"
-    wait_for("a failed sync", lambda: call(druid.coordinator, view)[cluster.stray]["consecutiveFailedAttemptCount"])
+    view, failures = "/druid-internal/v1/httpServerInventoryView", "consecutiveFailedAttemptCount"
+    wait_for("a failed sync", lambda: call(druid.coordinator, view).get(cluster.stray, {}).get(failures))
     expect_to_stay("the start delay")
     wait_for("the withdrawal", lambda: "withdrawn" in cluster.log(STRAY))
     expect("a node that the Coordinator cannot call withdraws", cluster.session_of(cluster.stray), "")
     expect("it says why", f"cannot reach this node at {cluster.stray}: it reports" in cluster.log(STRAY), True)
-    wait_for("a run to end", lambda: any(group["lastRunEnd"] for group in druid.ask("duties")["dutyGroups"] if "Historical" in group["name"]))
+    wait_for(
+        "a run to end",
+        lambda: any(
+            group["lastRunEnd"] for group in druid.ask("duties")["dutyGroups"] if "Historical" in group["name"]
+        ),
+    )
     print("ok: the Coordinator's runs go on")
 
     cluster.lead_localhost_to(HOST)
@@ -187,7 +193,10 @@ def check_zookeeper_faults(cluster: Cluster, everything: set[str]) -> None:
     session = cluster.session_of(name)
 
     def await_return(mark: int) -> None:
-        wait_for("Henge to be a member again", lambda: "Cluster: member" in cluster.log(HENGE)[mark:])
+        def is_back() -> bool:
+            return cluster.log(HENGE)[mark:].rpartition("Cluster: ")[2].startswith("member")
+
+        wait_for("Henge to be a member again", is_back)
 
     # It is on one of the two at first, and so on the second once the first has been cut.
     mark = len(cluster.log(HENGE))
