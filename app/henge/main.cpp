@@ -2,6 +2,7 @@
 #include <QCommandLineParser>
 #include <QSettings>
 #include <cstdio>
+#include <thread>
 
 #include "core/base/Platform.h"
 #include "core/base/Text.h"
@@ -116,6 +117,17 @@ void choosePlatform(const Arguments& arguments) {
 #endif
 }
 
+/// So that a joined node still takes its announcement back. Call it before any other thread starts.
+void endOnSignal() {
+    holdStopSignals();
+    std::thread([] {
+        waitForStopSignal();
+        runOnGuiThread([] { QCoreApplication::exit(); });
+        waitForStopSignal();
+        std::_Exit(kCouldNotRun);
+    }).detach();
+}
+
 void runWindow(const Arguments& arguments) {
     // A screenshot looks the same whatever the settings hold, and leaves them alone.
     const bool isInteractive = arguments.screenshot.isEmpty();
@@ -162,6 +174,7 @@ void run(int argc, char** argv) {
     } else {
         const Arguments arguments = readArguments(parser);
         choosePlatform(arguments);
+        if (arguments.screenshot.isEmpty()) endOnSignal();
         const QApplication application(numQtArguments, argv);
         const Result<> outcome = attempt([&] { runWindow(arguments); });
         waitForWorkers();

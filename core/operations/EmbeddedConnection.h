@@ -94,7 +94,7 @@ private:
 
 inline constexpr std::string_view kServesOnlyTheCluster =
     "While this machine is joined, the embedded node holds only what the cluster gives it: your own segments would "
-    "hide the cluster's data. Leave the cluster to load or drop them.";
+    "hide the cluster's data. Leave the cluster to load them.";
 
 /// The segments that `loadFiles` would load, sorted by id. It opens those that have no descriptor, so it blocks.
 Result<std::vector<SegmentDescriptor>> describeFiles(const std::vector<Path>& paths);

@@ -4,6 +4,7 @@
 #include <algorithm>
 #include "core/base/Units.h"
 #include "core/node/HistoricalNode.h"
+#include "core/segment/SegmentReader.h"
 
 namespace henge {
 
@@ -60,34 +61,58 @@ std::vector<std::string> namesIn(const Json& list) {
     return names;
 }
 
-/// From the most thorough to the simplest. Opening the segment to learn its columns' types would bring it into RAM.
-std::vector<Json> timingQueriesOf(const SegmentDescriptor& segment) {
-    const SegmentId& id = segment.id();
-    const Json record = segment.json();
-    const Json count = Json::Object{{"type", "count"}, {"name", "rows"}};
-    Json::Array sums{count};
-    for (const std::string& metric : namesIn(record["metrics"])) {
+/// What a timing reads.
+struct TimedColumns {
+    std::vector<std::string> dimensions;
+    std::vector<std::string> metrics;
+};
+
+/// Opens the segment, and so brings some of it into RAM.
+TimedColumns readableColumnsOf(CachedSegment& segment) {
+    const auto reader = segment.open();
+    TimedColumns columns{reader->dimensions(), reader->metrics()};
+    const auto isOtherThan = [&](const std::string& name, std::initializer_list<std::string_view> types) {
+        return std::ranges::count(types, reader->declaredTypeOf(name).value_or("")) == 0 ||
+               !attempt([&] { reader->column(name); });
+    };
+    std::erase_if(columns.dimensions, [&](const std::string& name) { return isOtherThan(name, {"STRING", "LONG"}); });
+    std::erase_if(columns.metrics,
+                  [&](const std::string& name) { return isOtherThan(name, {"LONG", "FLOAT", "DOUBLE"}); });
+    return columns;
+}
+
+Json timingQueryOf(const SegmentId& id, const TimedColumns& columns) {
+    Json::Array sums{Json::Object{{"type", "count"}, {"name", "rows"}}};
+    for (const std::string& metric : columns.metrics) {
         if (sums.size() > kMaxMetricsSummed) break;
         sums.emplace_back(
             Json::Object{{"type", "doubleSum"}, {"name", fmt::format("sum{}", sums.size())}, {"fieldName", metric}});
     }
     const SegmentPiece whole{id.interval, id.version.str(), id.partition};
-    Json series =
+    Json query =
         Json::Object{{"queryType", "timeseries"},
                      {"dataSource", id.dataSource.str()},
                      {"intervals", Json::Object{{"type", "segments"}, {"segments", Json::Array{whole.toJson()}}}},
-                     {"granularity", "all"}};
-    std::vector<Json> queries;
-    if (const std::vector<std::string> dimensions = namesIn(record["dimensions"]); !dimensions.empty()) {
-        Json top = series;
-        top.set("queryType", "topN").set("metric", "rows").set("threshold", 10);
-        top.set("dimension", Json::Object{{"type", "default"}, {"dimension", dimensions[0]}, {"outputName", "value"}});
-        queries.push_back(top.set("aggregations", sums));
-        queries.push_back(top.set("aggregations", Json::Array{count}));
-    }
-    queries.push_back(series.set("aggregations", sums));
-    queries.push_back(series.set("aggregations", Json::Array{count}));
-    return queries;
+                     {"granularity", "all"},
+                     {"aggregations", std::move(sums)}};
+    if (columns.dimensions.empty()) return query;
+    const Json dimension =
+        Json::Object{{"type", "default"}, {"dimension", columns.dimensions[0]}, {"outputName", "value"}};
+    return query.set("queryType", "topN").set("dimension", dimension).set("metric", "rows").set("threshold", 10);
+}
+
+Result<TimedQuery> timeQuery(HistoricalNode& node, const CachedSegment& segment, const TimedColumns& columns,
+                             const std::stop_token& stop) {
+    const SegmentId& id = segment.descriptor().id();
+    const Json query = timingQueryOf(id, columns);
+    const Residency residency = residencyOf(segment);
+    const Millis startedAt = now();
+    const Stopwatch stopwatch;
+    return node.queries()
+        .query(query, QueryDialect::kConsole, [&] { return stop.stop_requested(); })
+        .map([&](const NodeAnswer& answer) {
+            return TimedQuery{id, startedAt, residency, stopwatch.elapsedMillis(), answer.reads};
+        });
 }
 
 }  // namespace
@@ -155,17 +180,17 @@ Result<PageCacheOutcome> changePageCache(EmbeddedConnection& node, PageCacheChan
 Result<TimedQuery> timeSegment(EmbeddedConnection& node, const SegmentId& id, const std::stop_token& stop) {
     return attempt([&] {
         const auto segment = requiredSegment(node, id);
-        Result<NodeAnswer> answer;
-        for (const Json& query : timingQueriesOf(segment->descriptor())) {
-            const Residency residency = residencyOf(*segment);
-            const Millis startedAt = now();
-            const Stopwatch stopwatch;
-            answer =
-                node.historical().queries().query(query, QueryDialect::kConsole, [&] { return stop.stop_requested(); });
-            if (answer) return TimedQuery{id, startedAt, residency, stopwatch.elapsedMillis(), answer->reads};
-            if (answer.error().code != ErrorCode::kUnsupported) break;
+        const bool isCold = residencyOf(*segment).numResidentBytes == 0;
+        // The descriptor names the columns without touching the files, but it does not give their types.
+        const Json record = segment->descriptor().json();
+        const TimedColumns named{namesIn(record["dimensions"]), namesIn(record["metrics"])};
+        if (!named.dimensions.empty() || !named.metrics.empty()) {
+            const Result<TimedQuery> timing = timeQuery(node.historical(), *segment, named, stop);
+            if (timing || timing.error().code != ErrorCode::kUnsupported) return orThrow(timing);
         }
-        throw Failure(answer.error());
+        const TimedColumns readable = segment->descriptor().summary().isTombstone ? named : readableColumnsOf(*segment);
+        if (isCold) evictPages(*segment);
+        return orThrow(timeQuery(node.historical(), *segment, readable, stop));
     });
 }
 

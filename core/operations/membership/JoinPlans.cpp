@@ -20,7 +20,8 @@ constexpr size_t kMaxTierBytes = 100;
 constexpr Millis kLongestFirstRead = kMinute;
 
 constexpr std::string_view kRefusedQueries =
-    "sketches, expressions, virtual columns, lookups, joins, nested columns and search queries";
+    "sketches (also SQL's COUNT DISTINCT), expressions, lookups, joins, window functions, and array, auto or JSON "
+    "columns";
 
 void waitForUsedSegments(const Planner& planner) {
     const Stopwatch waited;
@@ -187,11 +188,11 @@ void judgeClusterSettings(Inquiry& inquiry, const LocalMember& member, Plan& pla
     }
 }
 
-void judgeReach(const ClusterSnapshot& cluster, const MemberTerms& terms, Plan& plan) {
+void judgeReach(const ClusterSnapshot& cluster, const LocalMember& member, const MemberTerms& terms, Plan& plan) {
     plan.warn(
-        fmt::format("The node listens on {} and advertises that address. The port has no authentication: whoever "
+        fmt::format("The node listens on {} and advertises that address at {}. The port has no authentication: whoever "
                     "reaches it can query the node, and load or drop segments.",
-                    terms.server().str()));
+                    terms.server().str(), member.cluster().zooKeeper));
     const auto leader = std::ranges::find_if(cluster.servers, [](const ServerState& server) {
         return server.isLeader && server.role == ServerRole::kCoordinator;
     });
@@ -250,7 +251,7 @@ Plan planJoin(Planner& planner, const LocalMember& member, MemberTerms terms) {
     waitForUsedSegments(planner);
 
     Plan plan = planner.judge([&](Inquiry& inquiry, Plan& judged) {
-        if (inquiry.isComplete()) judgeReach(inquiry.snapshot(), terms, judged);
+        if (inquiry.isComplete()) judgeReach(inquiry.snapshot(), member, terms, judged);
         judgeTier(inquiry, terms, judged);
         judged.warn(
             fmt::format("A Broker does not retry a failed query on another replica, and this engine refuses {}. "

@@ -54,11 +54,11 @@ Plan planLeave(const ClusterSnapshot& cluster, const LocalMember& member) {
                         status.terms.tier.str()));
     }
     plan.note(
-        fmt::format("The node takes its announcement back, and closes {}. Your own segments return to the "
+        fmt::format("The node takes its announcement back from {}, and closes {}. Your own segments return to the "
                     "embedded node.",
-                    self.str()));
+                    member.cluster().zooKeeper, self.str()));
     if (const Holding held = own->servers.front().served; held.numSegments > 0) {
-        plan.note(fmt::format("The cluster's {} ({}) stay for the next join, in {}. That folder is safe to delete.",
+        plan.note(fmt::format("The cluster's {} ({}) stay for the next join, in {}. That folder can then be deleted.",
                               countOf(held.numSegments, "segment"), formatBytes(held.numBytes),
                               member.cacheFolder().string()));
     }
