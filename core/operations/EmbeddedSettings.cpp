@@ -114,6 +114,8 @@ NodeSettings nodeSettingsOf(const EmbeddedOptions& options) {
     NodeSettings settings = namingTheFile(options.folder, [&] { return NodeSettings::fromProperties(properties); });
     settings.isReadOnly = options.isReadOnly;
     settings.maxServerBytes.reset();
+    // Opening every segment slows the start, and is worth that only before they are announced.
+    if (!member) settings.trustsCache = true;
     return settings;
 }
 

@@ -56,6 +56,7 @@ TEST_F(EmbeddedSettingsTest, AHistoricalsOwnFileMovesNeitherTheCacheNorThePort) 
     EXPECT_FALSE(own.infoFolder);
     EXPECT_EQ(own.bindHost, "127.0.0.1");
     EXPECT_EQ(own.dropDelay, 0);
+    EXPECT_TRUE(own.trustsCache);
     const NodeSettings member = nodeSettingsOf({.folder = folder.path(), .member = {{"::1", 9000, Name("mine"), 5}}});
     EXPECT_EQ(member.bindHost, "::1");
     EXPECT_EQ(member.tier, "mine");
