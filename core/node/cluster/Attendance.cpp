@@ -24,7 +24,7 @@ template <class Change>
 void Attendance::tell(Change change) {
     const std::scoped_lock lock(mutex_);
     change();
-    changed_.notify_one();
+    changed_.notify_all();
 }
 
 Attendance::Attendance(HistoricalNode& node, const MembershipSettings& settings, AttendanceHistory& history,
@@ -40,20 +40,17 @@ Attendance::Attendance(HistoricalNode& node, const MembershipSettings& settings,
                  stop),
       server_(zooKeeper_, settings, history.rights),
       segments_(zooKeeper_, settings, node.served()),
-      orders_(zooKeeper_, settings.paths.loadQueue + "/" + settings.address.str(), node) {
-    servedFollower_ = std::jthread([this](const std::stop_token& own) { followServed(own); });
-}
+      orders_(zooKeeper_, settings.paths.loadQueue + "/" + settings.address.str(), node),
+      servedFollower_([this](const std::stop_token& own) { followServed(own); }) {}
 
 void Attendance::followServed(const std::stop_token& stop) {
-    for (std::optional<ChangeCounter> position; !stop.stop_requested();) {
-        const ChangesSince news =
-            position ? node_.served().changesSince(*position, kDay, stop) : node_.served().listAll();
-        // The first listing counts as a change, since it may be later than the announcer's.
-        const bool hasChanged = !position || !news.changes.empty();
-        position = news.latest;
-        if (!hasChanged) continue;
+    std::unique_lock lock(mutex_);
+    while (changed_.wait(lock, stop, [&] { return published_.has_value(); })) {
+        const ChangeCounter position = *std::exchange(published_, std::nullopt);
+        lock.unlock();
+        node_.served().changesSince(position, kDay, stop);
         tell([&] { news_.hasServedChanged = true; });
-        std::this_thread::sleep_for(std::chrono::milliseconds(kRest / 5));
+        lock.lock();
     }
 }
 
@@ -128,6 +125,7 @@ void Attendance::keepInStep() {
     }
     const std::vector<std::string> ended = orders_.ended();
     segments_.publish();
+    tell([&] { published_ = segments_.position(); });
     orders_.acknowledge(ended);
     orders_.take();
     server_.announce();

@@ -59,6 +59,8 @@ private:
     std::mutex mutex_;
     std::condition_variable_any changed_;
     News news_;
+    /// For `followServed`, which tells of the first change after it.
+    std::optional<ChangeCounter> published_;
 
     ZooKeeperWriter zooKeeper_;
     ServerAnnouncer server_;

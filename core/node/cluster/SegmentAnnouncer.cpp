@@ -69,8 +69,8 @@ void SegmentAnnouncer::takeChanges() {
     std::vector<SegmentChange>& changes = news.changes;
     if (!std::ranges::is_sorted(changes, {}, idOf)) std::ranges::stable_sort(changes, {}, idOf);
 
-    for (auto each = batchOf_.begin(); isWholeList && each != batchOf_.end();) {
-        const SegmentId id = (each++)->first;
+    for (auto each = listed_.begin(); isWholeList && each != listed_.end();) {
+        const SegmentId id = (each++)->segment.id();
         if (!std::ranges::binary_search(changes, id, {}, idOf)) remove(id);
     }
     for (size_t i = 0; i < changes.size(); ++i) {
@@ -80,7 +80,7 @@ void SegmentAnnouncer::takeChanges() {
 }
 
 void SegmentAnnouncer::add(const SegmentDescriptor& segment) {
-    if (batchOf_.contains(segment.id())) return;
+    if (listed_.contains(segment.id())) return;
     const size_t numBytes = textOf(segment).size() + 1;
     if (numBytes >= kMaxNodeBytes) {
         return logWarning("{} is not announced in ZooKeeper, since its descriptor takes {}.", segment.id().str(),
@@ -92,22 +92,22 @@ void SegmentAnnouncer::add(const SegmentDescriptor& segment) {
     if (withRoom_.empty()) withRoom_.insert(nextNumber_++);
     const size_t number = *withRoom_.begin();
     Batch& batch = batches_[number];
-    batch.segments.push_back(segment);
+    batch.segments.push_back(&listed_.insert({segment, number}).first->segment);
     batch.numBytes += numBytes;
     if (batch.segments.size() >= settings_.announcer.segmentsPerNode) withRoom_.erase(number);
-    batchOf_.emplace(segment.id(), number);
+
     unwritten_.insert(number);
 }
 
 void SegmentAnnouncer::remove(const SegmentId& id) {
-    const auto entry = batchOf_.extract(id);
-    if (!entry) return;
-    Batch& batch = batches_.at(entry.mapped());
-    const auto segment = std::ranges::find(batch.segments, id, &SegmentDescriptor::id);
-    batch.numBytes -= textOf(*segment).size() + 1;
-    batch.segments.erase(segment);
-    withRoom_.insert(entry.mapped());
-    unwritten_.insert(entry.mapped());
+    const auto entry = listed_.find(id);
+    if (entry == listed_.end()) return;
+    Batch& batch = batches_.at(entry->batch);
+    batch.numBytes -= textOf(entry->segment).size() + 1;
+    std::erase(batch.segments, &entry->segment);
+    withRoom_.insert(entry->batch);
+    unwritten_.insert(entry->batch);
+    listed_.erase(entry);
 }
 
 void SegmentAnnouncer::flush() {
@@ -147,8 +147,9 @@ void SegmentAnnouncer::write(const std::vector<size_t>& numbers, std::vector<Zoo
 std::string SegmentAnnouncer::payloadOf(const Batch& batch) const {
     std::string text;
     text.reserve(batch.numBytes + 1);
-    for (const SegmentDescriptor& segment : batch.segments)
-        text.append(text.empty() ? "[" : ",").append(textOf(segment));
+    for (const SegmentDescriptor* segment : batch.segments) {
+        text.append(text.empty() ? "[" : ",").append(textOf(*segment));
+    }
     text += ']';
     return settings_.compresses ? gzipped(text) : text;
 }

@@ -20,13 +20,24 @@ public:
     bool check();
     /// Returns once ZooKeeper has every change that was made before the call.
     void publish();
+    /// How far that got; empty if segments are not announced.
+    std::optional<ChangeCounter> position() const { return position_; }
 
     bool concerns(const std::string& path) const { return path == folder_; }
 
 private:
+    struct Listed {
+        /// It shares its text with the node's own.
+        SegmentDescriptor segment;
+        size_t batch = 0;
+
+        auto operator<=>(const Listed& other) const { return segment.id() <=> other.segment.id(); }
+        auto operator<=>(const SegmentId& id) const { return segment.id() <=> id; }
+    };
+
     struct Batch {
-        /// They share their text with the node's own.
-        std::vector<SegmentDescriptor> segments;
+        /// In `listed_`.
+        std::vector<const SegmentDescriptor*> segments;
         size_t numBytes = 0;
         bool isInZooKeeper = false;
     };
@@ -50,7 +61,7 @@ private:
     /// By the number in their names.
     std::map<size_t, Batch> batches_;
     size_t nextNumber_ = 0;
-    std::map<SegmentId, size_t> batchOf_;
+    std::set<Listed, std::less<>> listed_;
     std::set<size_t> withRoom_;
     std::set<size_t> unwritten_;
 };
