@@ -19,7 +19,7 @@ HENGE, JAVA, STRAY = "historical0", "historical1", "historical2"
 ONE_COPY = load({"_default_tier": 1})
 DROP_DELAY = 6
 POLL_PATIENCE = 4
-START_DELAY = 25
+START_DELAY = 30
 
 
 def ids(segments: list[Segment]) -> set[str]:
@@ -111,7 +111,7 @@ def start(cluster: Cluster) -> None:
         f"{STRAY}:druid.server.tier=stray",
         f"{STRAY}:druid.serverview.type=http",
         f"{STRAY}:henge.cluster.pollPatience=PT{POLL_PATIENCE}S",
-        f"{STRAY}:henge.cluster.rejoinDelay=PT10S",
+        f"{STRAY}:henge.cluster.rejoinDelay=PT15S",
     ]
     druid.start("zookeeper", STRAY, JAVA, f"--exec={HENGE}={node}", f"--exec={STRAY}={node}", settings=settings)
 
@@ -129,7 +129,7 @@ def ingest(druid: Druid) -> None:
 
 
 def check_withdrawal(cluster: Cluster) -> None:
-    """Also starts the Coordinator."""
+    """Also starts the Coordinator and the Indexer."""
     druid = cluster.druid
     session = wait_for("the stray to join", lambda: cluster.session_of(cluster.stray))
 
@@ -141,7 +141,7 @@ def check_withdrawal(cluster: Cluster) -> None:
     # A Coordinator that starts would wait for it for four minutes, before it leads.
     cluster.signal(STRAY, signal.SIGTERM)
     wait_for("the stray to leave before its session would expire", lambda: not cluster.session_of(cluster.stray), 5)
-    druid.start("coordinator")
+    druid.start("coordinator", "indexer")
     druid.start(STRAY)
     session = wait_for("the stray to join", lambda: cluster.session_of(cluster.stray))
     if druid.release == "28":
@@ -153,13 +153,10 @@ def check_withdrawal(cluster: Cluster) -> None:
     wait_for("the withdrawal", lambda: "withdrawn" in cluster.log(STRAY))
     expect("a node that the Coordinator cannot call withdraws", cluster.session_of(cluster.stray), "")
     expect("it says why", f"cannot reach this node at {cluster.stray}: it reports" in cluster.log(STRAY), True)
-    wait_for(
-        "a run to end",
-        lambda: any(
-            group["lastRunEnd"] for group in druid.ask("duties")["dutyGroups"] if "Historical" in group["name"]
-        ),
-    )
-    print("ok: the Coordinator's runs go on")
+    early = ids(druid.ingest("early", ["2024-01-01"]))
+    cluster.await_inventory(JAVA, early)
+    print("ok: assignment to the others goes on")
+    druid.set_rules("early", {"type": "dropForever"})
 
     cluster.lead_localhost_to(HOST)
     session = wait_for("the stray to come back", lambda: cluster.session_of(cluster.stray))
@@ -272,7 +269,7 @@ def check(cluster: Cluster) -> None:
     check_withdrawal(cluster)
     cluster.signal(STRAY, signal.SIGTERM)
 
-    druid.start("broker", "indexer")
+    druid.start("broker")
     ingest(druid)
     live = [segment for table in ("shop", "everywhere", "erased") for segment in druid.used(table)]
     for segment in live:
