@@ -46,12 +46,10 @@ std::string withEntry(std::string_view text, std::string_view key, int64_t value
         result += isReplaced ? line : entry;
         isSet = isSet || isReplaced;
     }
+    if (isSet) return result;
     // The last entry may lack its line end, or be open to continuation.
-    for (std::string gap; !isSet; gap += lineEnd) {
-        isSet = setsKey(result + gap + line, key);
-        if (isSet) result += gap + line;
-    }
-    return result;
+    while (!setsKey(result + line, key)) result += lineEnd;
+    return result + line;
 }
 
 template <class Read>
