@@ -110,6 +110,21 @@ void dropFromPageCache(const File& file) {
 #endif
 }
 
+void startWriteback([[maybe_unused]] const File& file) {
+#ifdef __linux__
+    sync_file_range(file.descriptor(), 0, 0, SYNC_FILE_RANGE_WRITE);
+#endif
+}
+
+void startReadahead([[maybe_unused]] const Path& path, [[maybe_unused]] int64_t numBytes) {
+#ifdef POSIX_FADV_WILLNEED
+    const int file = open(path.c_str(), O_RDONLY | O_NONBLOCK | O_NOCTTY | O_CLOEXEC);
+    if (file < 0) return;
+    posix_fadvise(file, 0, numBytes, POSIX_FADV_WILLNEED);
+    close(file);
+#endif
+}
+
 ProcessMemory memoryOfThisProcess() {
     int64_t numPages = 0;
     int64_t numResident = 0;

@@ -35,6 +35,13 @@ int64_t numResidentBytes(std::string_view mapped);
 /// Writes out what is pending of a file, and asks the kernel to forget its pages. Pages that are mapped stay.
 void dropFromPageCache(const File& file);
 
+/// Starts writing out what is pending of a file, and does not wait. Left alone, the kernel writes in bursts that stall
+/// every read.
+void startWriteback(const File& file);
+
+/// Starts reading the first bytes of a file into the page cache. It does nothing for what is no readable file.
+void startReadahead(const Path& path, int64_t numBytes);
+
 struct ProcessMemory {
     int64_t residentBytes = 0;
     /// The part that is not mapped files.

@@ -23,6 +23,7 @@ HistoricalNode::~HistoricalNode() {
 LoadQueue::Ticket HistoricalNode::load(SegmentSource source) {
     LoadOrder order{SegmentAction::kLoad, source.subject()};
     if (source.descriptor) {
+        storage_.expect(*source.descriptor);
         order.segment = source.descriptor->id();
         order.numBytes = source.descriptor->summary().numBytes;
     }

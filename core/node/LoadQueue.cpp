@@ -103,9 +103,10 @@ void LoadQueue::waitForAll(const std::vector<Ticket>& tickets, Millis timeout) c
     });
 }
 
-void LoadQueue::waitUntilIdle() const {
+void LoadQueue::waitUntilIdle(Millis timeout) const {
     std::unique_lock lock(mutex_);
-    changed_.wait(lock, [&] { return waitingLoads_.empty() && waitingDrops_.empty() && working_.empty(); });
+    changed_.wait_for(lock, std::chrono::milliseconds(timeout),
+                      [&] { return waitingLoads_.empty() && waitingDrops_.empty() && working_.empty(); });
 }
 
 std::vector<QueueEntry> LoadQueue::entries() const {

@@ -46,7 +46,7 @@ public:
     /// False if none has finished in that time.
     bool waitForAny(const std::vector<Ticket>& tickets, Millis timeout) const;
     void waitForAll(const std::vector<Ticket>& tickets, Millis timeout) const;
-    void waitUntilIdle() const;
+    void waitUntilIdle(Millis timeout = 365 * kDay) const;
 
     /// Failures, then what is under way, then what waits. `server` is left empty.
     std::vector<QueueEntry> entries() const;

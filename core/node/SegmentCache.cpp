@@ -13,6 +13,7 @@ namespace fs = std::filesystem;
 
 constexpr std::string_view kStaging = ".staging";
 constexpr std::string_view kLock = ".lock";
+constexpr std::string_view kIndex = ".index";
 /// After a reboot they mostly wait for the disk.
 constexpr size_t kLeastRestoreThreads = 8;
 
@@ -74,13 +75,43 @@ std::vector<std::shared_ptr<CachedSegment>> SegmentCache::restore() {
     if (!fs::exists(infoFolder_)) return {};
     const std::vector<std::string> names = namesIn(infoFolder_);
     std::vector<std::shared_ptr<CachedSegment>> segments(names.size());
+    if (!trustsCache_ && !locks_.empty()) fs::remove(folder() / kIndex);
+    const CacheIndex::Contents known(folder() / kIndex);
+    std::atomic<size_t> numKnown = 0;
     ThreadPool(std::clamp<size_t>(names.size() / 64, 1, std::max(numUsableCores(), kLeastRestoreThreads)))
         .forEach(names.size(), [&](size_t i) {
+            if (const auto* record = known.find(names[i]); record && (segments[i] = restore(*record)))
+                return void(++numKnown);
             const auto restored = attempt([&] { segments[i] = restore(names[i]); });
             if (!restored) logWarning("Skipping {}. {}", (infoFolder_ / names[i]).string(), restored.error().message);
         });
     std::erase(segments, nullptr);
+    if (!trustsCache_ || locks_.empty()) return segments;
+    index_.emplace(folder() / kIndex, known.numLines(), numKnown);
+    if (numKnown != segments.size()) {
+        index_->clear();
+        for (const auto& segment : segments) indexed(segment);
+    }
     return segments;
+}
+
+std::shared_ptr<CachedSegment> SegmentCache::restore(const CacheIndex::Record& record) {
+    return attempt([&]() -> std::shared_ptr<CachedSegment> {
+               SegmentDescriptor descriptor = SegmentDescriptor::fromText(std::string(record.descriptor));
+               if (record.location >= folders_.size() || descriptor.id().str() != record.name) return nullptr;
+               const std::string nested = storageFolderOf(descriptor.id());
+               std::string folder =
+                   fmt::format("{}/{}", folders_[record.location].native(), record.isFlat ? record.name : nested);
+               return pathExists(folder) ? enter(std::move(descriptor), {record.location, std::move(folder)}) : nullptr;
+           })
+        .value_or(nullptr);
+}
+
+std::shared_ptr<CachedSegment> SegmentCache::indexed(std::shared_ptr<CachedSegment> segment) {
+    if (!index_) return segment;
+    const std::string name = segment->descriptor().id().str();
+    index_->add({name, segment->location(), segment->folder().filename() == name, segment->descriptor().jsonText()});
+    return segment;
 }
 
 std::shared_ptr<CachedSegment> SegmentCache::restore(const std::string& name) {
@@ -111,7 +142,7 @@ std::shared_ptr<CachedSegment> SegmentCache::adopt(const SegmentDescriptor& desc
     for (Place& place : placesOf(descriptor.id(), name)) {
         if (attempt([&] { check(descriptor, place, true); })) {
             writeFile(infoFolder_ / name, descriptor.jsonText());
-            return enter(descriptor, std::move(place));
+            return indexed(enter(descriptor, std::move(place)));
         }
     }
     return nullptr;
@@ -149,7 +180,7 @@ std::shared_ptr<CachedSegment> SegmentCache::Staging::commit(const SegmentDescri
     const Path target = cache_.folders_[location_] / storageFolderOf(descriptor.id());
     fs::create_directories(target.parent_path());
     fs::rename(folder(), target);
-    return cache_.enter(descriptor, {location_, target}, std::exchange(numBytes_, 0));
+    return cache_.indexed(cache_.enter(descriptor, {location_, target}, std::exchange(numBytes_, 0)));
 }
 
 void SegmentCache::remove(CachedSegment& segment) {
@@ -158,6 +189,7 @@ void SegmentCache::remove(CachedSegment& segment) {
     const Path& location = folders_[segment.location()];
     segment.discard(location / kStaging);
     space_.add(segment.location(), -segment.descriptor().summary().numBytes);
+    if (index_) index_->noteRemoval();
     std::error_code leftBehind;
     fs::remove(infoFolder_ / id.str(), leftBehind);
 

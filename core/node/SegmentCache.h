@@ -1,6 +1,7 @@
 #pragma once
 
 #include <optional>
+#include "core/node/CacheIndex.h"
 #include "core/node/CacheSpace.h"
 #include "core/node/CachedSegment.h"
 
@@ -60,6 +61,9 @@ private:
     void claim(File lock, const Path& folder);
     void requireWritable() const;
     std::shared_ptr<CachedSegment> restore(const std::string& name);
+    /// Null if the record is of no use.
+    std::shared_ptr<CachedSegment> restore(const CacheIndex::Record& record);
+    std::shared_ptr<CachedSegment> indexed(std::shared_ptr<CachedSegment> segment);
     /// The folders that there are for a segment, in any location and either layout.
     std::vector<Place> placesOf(const SegmentId& id, const std::string& name) const;
     /// Throws unless the files can be served.
@@ -72,6 +76,8 @@ private:
     ReaderPool& pool_;
     CacheSpace space_;
     std::vector<File> locks_;
+    /// Only for a cache that is trusted, and written.
+    std::optional<CacheIndex> index_;
 };
 
 }  // namespace henge

@@ -14,7 +14,9 @@ namespace {
 
 constexpr Millis kMillisBetweenAbandonChecks = 200;
 /// Small segments load faster than their batch can be sent again, so an answer waits this long for the rest.
-constexpr Millis kMillisToFinishBatch = 20;
+constexpr Millis kMillisToFinishBatch = 50;
+/// While more changes are on their way a poll gathers them, so that followers are not called back for each.
+constexpr Millis kMillisToGatherChanges = 30;
 /// A Coordinator repeats what is pending at once.
 constexpr Millis kMaxUnreportedAge = 5 * kSecond;
 constexpr std::string_view kSmileType = "application/x-jackson-smile";
@@ -107,7 +109,12 @@ ServerReply SegmentEndpoints::listChanges(const ServerRequest& request) {
         result = since.counter < 0 ? node_.served().listAll() : node_.served().changesSince(since, patience);
         return since.counter < 0 || !result.latest || !result.changes.empty();
     };
-    return waitWithin(request, timeout, hasNews) ? encodedFor(request, changesText(result)) : ServerReply{204};
+    if (!waitWithin(request, timeout, hasNews)) return {204};
+    if (since.counter >= 0) {
+        node_.queue().waitUntilIdle(kMillisToGatherChanges);
+        hasNews(0);
+    }
+    return encodedFor(request, changesText(result));
 }
 
 LoadQueue::Ticket SegmentEndpoints::order(SegmentAction action, const SegmentDescriptor& segment) {

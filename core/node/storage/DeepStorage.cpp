@@ -1,5 +1,6 @@
 #include "core/node/storage/DeepStorage.h"
 
+#include "core/base/Platform.h"
 #include "core/base/Result.h"
 #include "core/base/Units.h"
 #include "core/node/storage/LocalStorage.h"
@@ -23,7 +24,7 @@ Error tooLarge(const S3Location& location, int64_t statedBytes) {
 void pullLocal(const Path& path, const PullTarget& target) {
     const StoredSegment stored(path);
     target.reserve(stored.numBytes());
-    stored.copyTo(target.folder, [&](int64_t numDone) { target.onProgress(numDone, stored.numBytes()); });
+    stored.copyTo(target.folder, [&](int64_t numDone) { target.onProgress(numDone, stored.numBytes()); }, true);
 }
 
 /// The download counts as the first half of the progress, and unzipping as the second.
@@ -39,8 +40,9 @@ void pullZip(S3Client& s3, const S3Location& object, int64_t statedBytes, const 
 
     const StoredSegment stored(zip, object.str());
     target.reserve(stored.numBytes());
-    stored.copyTo(target.folder,
-                  [&](int64_t numDone) { target.onProgress((stored.numBytes() + numDone) / 2, stored.numBytes()); });
+    stored.copyTo(
+        target.folder,
+        [&](int64_t numDone) { target.onProgress((stored.numBytes() + numDone) / 2, stored.numBytes()); }, true);
     std::filesystem::remove(zip);
 }
 
@@ -71,6 +73,17 @@ DeepStorage::DeepStorage(const Properties& properties, const Environment& enviro
     : s3_(std::make_unique<S3Client>(S3Settings::fromProperties(properties, environment), environment)) {}
 
 DeepStorage::~DeepStorage() = default;
+
+void DeepStorage::expect(const SegmentDescriptor& segment) {
+    // The kernel reads ahead by itself in a large file.
+    constexpr int64_t kMostBytes = 1 << 20;
+    if (segment.summary().numBytes > kMostBytes) return;
+    readahead_.post([segment] {
+        const Json loadSpec = segment.json()["loadSpec"];
+        if (loadSpec["type"] == "local" && loadSpec["path"].isString())
+            startReadahead(loadSpec.text("path"), kMostBytes);
+    });
+}
 
 void DeepStorage::pull(const Json& loadSpec, int64_t statedBytes, const PullTarget& target) {
     const std::string type = loadSpec.text("type");

@@ -3,9 +3,11 @@
 #include <functional>
 #include <memory>
 
+#include "core/base/EventLoop.h"
 #include "core/base/Files.h"
 #include "core/base/Json.h"
 #include "core/base/NestedProperties.h"
+#include "core/model/SegmentDescriptor.h"
 
 namespace henge {
 
@@ -32,8 +34,12 @@ public:
     /// Throws; kUnsupported names a type that Henge lacks.
     void pull(const Json& loadSpec, int64_t statedBytes, const PullTarget& target);
 
+    /// Tells of a pull that is queued, so that a small local zip is in memory when its turn comes. Does not block.
+    void expect(const SegmentDescriptor& segment);
+
 private:
     std::unique_ptr<S3Client> s3_;
+    EventLoop readahead_;
 };
 
 }  // namespace henge

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 
+#include "core/base/Platform.h"
 #include "core/base/Result.h"
 
 namespace henge {
@@ -12,6 +13,7 @@ namespace {
 namespace fs = std::filesystem;
 
 constexpr std::array<std::string_view, 3> kDefiningFiles{"version.bin", "meta.smoosh", "druid.segment"};
+constexpr int64_t kLeastBytesToWriteBack = 32 << 10;
 constexpr size_t kMaxFiles = 10'000;
 
 bool isSegmentFile(std::string_view name) {
@@ -77,7 +79,7 @@ void StoredSegment::read(const SegmentFiles::Entry& entry, const ZipArchive::Sin
     while (const size_t size = file.read(buffer.data(), buffer.size())) sink({buffer.data(), size});
 }
 
-void StoredSegment::copyTo(const Path& folder, const std::function<void(int64_t)>& onProgress) const {
+void StoredSegment::copyTo(const Path& folder, const std::function<void(int64_t)>& onProgress, bool isKept) const {
     int64_t numWritten = 0;
     for (const SegmentFiles::Entry& entry : files_.entries()) {
         File file = File::create(folder / entry.name);
@@ -87,6 +89,7 @@ void StoredSegment::copyTo(const Path& folder, const std::function<void(int64_t)
             file.write(bytes);
             onProgress(numWritten);
         });
+        if (isKept && entry.numBytes >= kLeastBytesToWriteBack) startWriteback(file);
     }
 }
 

@@ -50,7 +50,8 @@ public:
 
     /// Writes the segment's files, and nothing else, into `folder`. `onProgress` gets the bytes written so far, and
     /// may throw to give up.
-    void copyTo(const Path& folder, const std::function<void(int64_t)>& onProgress) const;
+    /// A copy that `isKept` goes on to the disk at once.
+    void copyTo(const Path& folder, const std::function<void(int64_t)>& onProgress, bool isKept = false) const;
 
 private:
     void read(const SegmentFiles::Entry& entry, const ZipArchive::Sink& sink) const;

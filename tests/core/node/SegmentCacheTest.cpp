@@ -104,6 +104,25 @@ TEST_F(SegmentCacheTest, FilesThatAreThereAlreadyAreNotFetchedAgain) {
     EXPECT_EQ(numRows(), 6);
 }
 
+TEST_F(SegmentCacheTest, TheIndexNeverOutweighsWhatIsOnDisk) {
+    std::vector<SegmentDescriptor> segments;
+    for (int day = 1; day <= 4; ++day) node->load({segments.emplace_back(stored(fmt::format("2024-01-0{}", day)))});
+    settle();
+    node.reset();
+    const std::string index = readFile(cache / ".index");
+    fs::remove(cache / "info_dir" / segments[0].id().str());
+    fs::remove_all(cache / storageFolderOf(segments[1].id()));
+    fs::rename(cache / storageFolderOf(segments[2].id()), cache / segments[2].id().str());
+    plant("2024-01-05", false);
+    std::mt19937 random(3);
+    for (int round = 0; round < 50; ++round) {
+        writeFile(cache / ".index", std::string(index).erase(random() % index.size(), round));
+        restart();
+        ASSERT_EQ(numRows(), 18);
+        node.reset();
+    }
+}
+
 TEST_F(SegmentCacheTest, EveryLocationIsLocked) {
     const NodeSettings second{.locations = {{folder.path() / "other"}, {cache}}};
     EXPECT_THAT(errorOf([&] { const HistoricalNode refused(second); }).message, HasSubstr("Another Henge"));
