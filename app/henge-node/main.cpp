@@ -4,6 +4,7 @@
 
 #include "core/base/Log.h"
 #include "core/base/Text.h"
+#include "core/base/Units.h"
 #include "core/node/Endpoints.h"
 #include "core/node/HistoricalNode.h"
 #include "core/node/cluster/Membership.h"
@@ -28,7 +29,11 @@ void serve(const std::vector<std::string_view>& files) {
     std::optional<MembershipSettings> cluster = MembershipSettings::ofNode(settings);
     HistoricalNode node(settings);
     const auto server = orThrow(serveNode(node));
-    logInfo("Serving {} on {}:{}.", node.cache().folder().string(), node.settings().bindHost, server->port());
+    const int64_t maxBytes = node.cache().maxBytes();
+    logInfo("Serving {} on {}:{}. The cache holds {}; its limit is {}.", node.cache().folder().string(),
+            node.settings().bindHost, server->port(), formatBytes(node.cache().numBytes()),
+            maxBytes == INT64_MAX ? "not set" : formatBytes(maxBytes));
+    if (!cluster) logInfo("Running alone, with no ZooKeeper to join.");
     // Declared last, so that the node leaves the cluster before its port closes.
     std::optional<Membership> membership;
     if (cluster) {

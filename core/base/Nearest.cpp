@@ -25,10 +25,11 @@ size_t editDistance(std::string_view left, std::string_view right) {
 
 }  // namespace
 
-std::optional<std::string> nearestName(std::string_view typed, const std::vector<std::string>& names) {
+std::optional<std::string> nearestName(std::string_view typed, const std::vector<std::string>& names,
+                                       std::optional<size_t> mostEdits) {
     const std::string lower = asciiLower(typed.substr(0, kMaxComparedBytes));
     std::optional<std::string> nearest;
-    size_t limit = std::max<size_t>(2, lower.size() / 3) + 1;
+    size_t limit = mostEdits.value_or(std::max<size_t>(2, lower.size() / 3)) + 1;
     for (const std::string& name : names) {
         const size_t distance = editDistance(lower, asciiLower(name.substr(0, kMaxComparedBytes)));
         if (distance >= std::min(limit, lower.size())) continue;

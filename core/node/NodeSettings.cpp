@@ -1,6 +1,8 @@
 #include "core/node/NodeSettings.h"
 
 #include <set>
+#include "core/base/Log.h"
+#include "core/base/Nearest.h"
 #include "core/base/Result.h"
 #include "core/net/ZooKeeperEnsemble.h"
 #include "core/node/UnsupportedSettings.h"
@@ -14,6 +16,12 @@ constexpr Millis kDruidsDropDelay = 30 * kSecond;
 
 CacheLocation readLocation(const Json& json) {
     CacheLocation location{json.text("path"), INT64_MAX};
+    for (const auto& [name, value] : json.asObject()) {
+        // Druid ignores a member that it does not know, which leaves the cache without a limit.
+        if (const auto meant = nearestName(name, {"maxSize", "freeSpacePercent"}); meant && *meant != name) {
+            fail(ErrorCode::kInvalidInput, "\"{}\" must be spelled \"{}\".", name, *meant);
+        }
+    }
     if (location.folder.empty()) fail(ErrorCode::kInvalidInput, "A \"path\" is empty.");
     if (const auto size = json.optionalText("maxSize")) {
         const auto maxBytes = parseByteSize(*size);
@@ -69,6 +77,18 @@ bool isElsewhere(const std::string& zooKeeper) {
            });
 }
 
+/// Settings that Henge does not read are ignored, but a slip in one of these would go unnoticed and do harm.
+void warnOfSlips(const Properties& properties) {
+    static const std::vector<std::string> kWeighty{"druid.server.tier", "druid.server.maxSize", "druid.zk.service.host",
+                                                   "druid.zk.paths.base", "henge.hotColumns.maxSize"};
+    constexpr size_t kMostEdits = 2;
+    for (const auto& [key, value] : properties.asWritten()) {
+        const auto meant = nearestName(key, kWeighty, kMostEdits);
+        if (meant && !properties.asWritten().contains(*meant))
+            logWarning("{} is ignored. Did you mean {}?", key, *meant);
+    }
+}
+
 /// Druid listens on every address unless told otherwise. Without authentication that is no safe default, so it is
 /// kept for a node that has no address of its own and peers on other machines.
 void readAddress(const Properties& properties, NodeSettings& settings) {
@@ -93,6 +113,7 @@ void readAddress(const Properties& properties, NodeSettings& settings) {
 
 NodeSettings NodeSettings::fromProperties(const Properties& properties) {
     refuseUnsupportedSettings(properties);
+    warnOfSlips(properties);
     NodeSettings settings{.locations = readLocations(properties),
                           .locationStrategy = readStrategy(properties),
                           .infoFolder = properties.find("druid.segmentCache.infoDir"),

@@ -29,9 +29,7 @@ PageCacheView::PageCacheView(const PageContext& context, Figure* total)
         segments_->scrollToTop();
         segments_->rows().setFilter(text.toStdString());
     });
-    connect(&segments_->rows(), &TableModel::rearranged, this, [this] {
-        if (segments_->numSelected() == 0) segments_->selectRow(std::max(segments_->rowAt(0), 0));
-    });
+    connect(&segments_->rows(), &TableModel::rearranged, this, &PageCacheView::preselect);
     connect(segments_, &DataTable::selectionRenewed, this, &PageCacheView::followSelection);
     connect(segments_->verticalScrollBar(), &QScrollBar::actionTriggered, this, &PageCacheView::hurry,
             Qt::QueuedConnection);
@@ -55,7 +53,8 @@ void PageCacheView::layOut() {
     for (QWidget* tool : {warm_, evict_, time_}) tools->addWidget(tool);
 
     segments_->setSpareColumns({"Size"});
-    timingTable_->setPlaceholder("Evict a segment and time a query, then warm it and time the query again.");
+    timingTable_->setPlaceholder(
+        "To compare disk with RAM: Evict, then time a query. Evict, Warm, then time it again.");
     auto* timingCard = new Card("Timings", timingTable_);
     timingCard->setNote("The same query over one segment, beside what was in RAM then");
     for (QWidget* table : std::initializer_list<QWidget*>{segments_, columns_, timingTable_})
@@ -141,6 +140,15 @@ std::vector<SegmentId> PageCacheView::idsOf(const std::vector<int>& sourceRows) 
     return ids;
 }
 
+/// Until the user has chosen, the choice stays on the top row, or segments that arrive would push it out of sight.
+void PageCacheView::preselect() {
+    const bool isUntouched = chosen_ && chosen_ == preselected_ && segments_->rowAt(0) <= 0;
+    if (segments_->rows().rowCount() == 0 || (segments_->numSelected() > 0 && !isUntouched)) return;
+    const int row = std::max(segments_->rowAt(0), 0);
+    preselected_ = idsOf({segments_->rows().sourceRow(row)}).front();
+    segments_->selectRow(row);
+}
+
 void PageCacheView::followSelection() {
     const int numSelected = segments_->numSelected();
     warm_->setEnabled(numSelected > 0);
@@ -170,12 +178,15 @@ void PageCacheView::measureChosen() {
 }
 
 void PageCacheView::change(PageCacheChange change) {
+    preselected_.reset();
+    if (chosen_) segments_->scrollTo(segments_->currentIndex());
     emit context_.commands.pageCacheChangeWanted(change, idsOf(segments_->selectedSourceRows()));
 }
 
 void PageCacheView::timeChosen() {
     const auto node = context_.sources.embedded();
     if (!node || !chosen_) return;
+    preselected_.reset();
     timingJob_.start(
         [node, id = *chosen_](const std::stop_token& stop) { return timeSegment(*node, id, stop); },
         [this](const Result<TimedQuery>& timing) {

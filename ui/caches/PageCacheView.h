@@ -24,6 +24,7 @@ private:
     void layOut();
     void survey();
     void showSurvey(std::shared_ptr<const ResidencySurvey> survey);
+    void preselect();
     void followSelection();
     void measureChosen();
     void change(PageCacheChange change);
@@ -49,6 +50,7 @@ private:
     bool isAllOverdue_ = false;
     /// Set while exactly one is selected.
     std::optional<SegmentId> chosen_;
+    std::optional<SegmentId> preselected_;
     std::vector<TimedQuery> timings_;
     Job surveyJob_;
     Job columnJob_;

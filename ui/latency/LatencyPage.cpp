@@ -91,7 +91,7 @@ void LatencyPage::refresh(const std::shared_ptr<const ClusterSnapshot>&) {
     if (log.latestSerial() == 0) {
         showNotice({"latency",
                     "No test queries yet",
-                    "Each query that you run from Henge is timed and plotted here.",
+                    "Each query that you run on the query page is timed and plotted here.",
                     {commands().writeQuery}});
         return;
     }

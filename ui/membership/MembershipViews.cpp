@@ -32,8 +32,8 @@ QString summaryOf(const Sources& sources) {
     const QString cluster = sources.cluster() ? toQt(sources.cluster()->title()) : QString();
     const QString place = toQt(status.terms.server().str() + ", in the tier " + status.terms.tier.str() + ".");
     switch (status.stage) {
-        case Stage::kJoining: return "This machine is joining " + cluster + " as " + place;
-        case Stage::kMember: return "This machine serves " + cluster + " as " + place;
+        case Stage::kJoining: return "This machine is joining the cluster as " + place;
+        case Stage::kMember: return "This machine serves the cluster as " + place;
         case Stage::kZooKeeperAway:
             return "This machine has lost ZooKeeper, and announces itself again once that is back.";
         case Stage::kWithdrawn: return "This machine has withdrawn from " + cluster + ", and serves nothing to it.";

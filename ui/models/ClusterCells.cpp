@@ -38,7 +38,7 @@ Cell serverStateCell(const ServerState& server, bool isDraining) {
 }
 
 QString roleText(const ServerState& server, bool isThisMachine) {
-    return toQt(roleName(server.role)) + (server.isLeader ? " (leader)" : isThisMachine ? " (this machine)" : "");
+    return toQt(roleName(server.role)) + (server.isLeader ? " (leader)" : isThisMachine ? " (here)" : "");
 }
 
 Cell queueStageCell(const QueueEntry& entry) {

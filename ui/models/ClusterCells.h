@@ -11,7 +11,7 @@ namespace henge {
 
 Cell segmentStateCell(SegmentState state);
 Cell serverStateCell(const ServerState& server, bool isDraining = false);
-/// "Coordinator (leader)", "Historical (this machine)"
+/// "Coordinator (leader)", "Historical (here)"
 QString roleText(const ServerState& server, bool isThisMachine);
 Cell queueStageCell(const QueueEntry& entry);
 

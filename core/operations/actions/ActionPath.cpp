@@ -60,14 +60,14 @@ void ActionPath::allowChanges(bool isAllowed) {
 Result<std::vector<SegmentId>> ActionPath::identify(const std::vector<std::string>& ids,
                                                     const std::stop_token& stop) const {
     return attempt([&] {
-        Planner planner(*connection_, stop);
+        Planner planner(*connection_, stop, member_.get());
         return identifySegments(planner, ids);
     });
 }
 
 Result<Plan> ActionPath::plan(const Action& action, const std::stop_token& stop) const {
     return attempt([&] {
-        Planner planner(*connection_, stop);
+        Planner planner(*connection_, stop, member_.get());
         Plan remarks;
         Plan plan = planFor(planner, resolve(planner, action, remarks), cluster_);
         plan.consequences.insert(plan.consequences.end(), remarks.consequences.begin(), remarks.consequences.end());

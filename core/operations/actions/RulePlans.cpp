@@ -7,6 +7,7 @@
 #include "core/operations/actions/Planning.h"
 #include "core/operations/actions/SameRules.h"
 #include "core/operations/actions/Visibility.h"
+#include "core/operations/membership/MembershipPlans.h"
 
 namespace henge {
 
@@ -209,6 +210,7 @@ Plan planChange(Planner& planner, const RuleChange& change) {
         if (!stored.areDefaults)
             used = planner.records.used(planner.coordinatorUrl(), change.save.dataSource, {kEternity});
         plan = planner.judge([&](Inquiry& inquiry, Plan& judged) { judgeSave(inquiry, narrowed, used, judged); });
+        if (planner.member) judgeRulesNamingMember(*planner.member, rulesFromJson(change.save.rules), plan);
         // An undo must not bring back what was unused before.
         if (!used) used = planner.usedAround(narrowed.dropped);
         std::erase_if(narrowed.dropped, [&](const SegmentId& id) { return !findRecord(*used, id); });

@@ -52,8 +52,10 @@ public:
     }
 
     static void checkHost(const std::string& host) {
+        if (HostAndPort::parse(host))
+            fail(ErrorCode::kInvalidInput, "Give the address \"{}\" without its port, which has its own field.", host);
         if (!HostAndPort::parse(HostAndPort{host, kFirstPort}.str()))
-            fail(ErrorCode::kInvalidInput, "\"{}\" is not a host name or an IP address. The port goes apart.", host);
+            fail(ErrorCode::kInvalidInput, "\"{}\" is not a host name or an IP address.", host);
         orThrow(checkListenable({host, 0}));
     }
 
@@ -113,6 +115,8 @@ MemberTerms settled(MemberTerms terms, const Planner& planner, const LocalMember
     return terms;
 }
 
+bool loadsOn(const Rule& rule, Name tier) { return rule.copiesByTier.contains(tier) && rule.copiesByTier.at(tier) > 0; }
+
 /// What the rules would send to one tier.
 struct Intake {
     std::vector<Name> namingDataSources;
@@ -121,9 +125,7 @@ struct Intake {
 };
 
 Intake intakeOf(const ClusterSnapshot& cluster, const RuleBook& book, Name tier, Millis now) {
-    const auto namesTier = [tier](const Rule& rule) {
-        return rule.copiesByTier.contains(tier) && rule.copiesByTier.at(tier) > 0;
-    };
+    const auto namesTier = [tier](const Rule& rule) { return loadsOn(rule, tier); };
     Intake intake;
     for (const auto& [dataSource, rules] : book.byDataSource) {
         if (std::ranges::any_of(rules, namesTier)) intake.namingDataSources.push_back(dataSource);
@@ -237,6 +239,19 @@ void judgeCache(const ClusterSnapshot& cluster, const LocalMember& member, const
 bool isStillUsed(const ClusterSnapshot& cluster, const SegmentId& id) {
     const SegmentRow* row = cluster.segments.find(id);
     return cluster.usedSegments.state == Freshness::State::kLive && row && row->usage == Usage::kUsed;
+}
+
+void judgeRulesNamingMember(const LocalMember& member, const std::vector<Rule>& rules, Plan& plan) {
+    const MemberStatus status = member.status();
+    const auto loadsHere = [&](const Rule& rule) { return loadsOn(rule, status.terms.tier); };
+    const auto loadsOnlyHere = [&](const Rule& rule) {
+        return loadsHere(rule) &&
+               std::ranges::count_if(rule.copiesByTier, [](const auto& each) { return each.second > 0; }) == 1;
+    };
+    if (!status.isJoined() || std::ranges::none_of(rules, loadsHere)) return;
+    plan.warn(fmt::format(
+        "The tier {} is this machine{}. Queries that touch its segments fail if they use {}.", status.terms.tier.str(),
+        std::ranges::any_of(rules, loadsOnlyHere) ? ", and a rule keeps the only copies there" : "", kRefusedQueries));
 }
 
 Plan planJoin(Planner& planner, const LocalMember& member, MemberTerms terms) {

@@ -58,9 +58,9 @@ Plan planLeave(const ClusterSnapshot& cluster, const LocalMember& member) {
                     "embedded node.",
                     member.cluster().zooKeeper, self.str()));
     if (const Holding held = own->servers.front().served; held.numSegments > 0) {
-        plan.note(fmt::format("The cluster's {} ({}) stay for the next join, in {}. That folder can then be deleted.",
-                              countOf(held.numSegments, "segment"), formatBytes(held.numBytes),
-                              member.cacheFolder().string()));
+        plan.note(fmt::format(
+            "The cluster's {} ({}) stay in {}, for another join. If there will be none, delete that folder.",
+            countOf(held.numSegments, "segment"), formatBytes(held.numBytes), member.cacheFolder().string()));
     }
     return plan;
 }

@@ -10,6 +10,9 @@ namespace henge {
 /// Fills in the terms that are left open.
 Plan planJoin(Planner& planner, const LocalMember& member, MemberTerms terms);
 
+/// Warns if this machine has joined, and `rules` load on it.
+void judgeRulesNamingMember(const LocalMember& member, const std::vector<Rule>& rules, Plan& plan);
+
 /// Asks nobody, so that leaving works at once when the network is gone.
 Plan planLeave(const ClusterSnapshot& cluster, const LocalMember& member);
 

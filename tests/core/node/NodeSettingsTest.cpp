@@ -67,6 +67,7 @@ TEST(NodeSettings, AWrongOrUnsupportedSettingIsNamed) {
     for (const std::string_view line :
          {"druid.segmentCache.locations=", R"(druid.segmentCache.locations=[{"path":"a"},{"path":"./a/"}])",
           R"(druid.segmentCache.locations=[{"path":"a","maxSize":"2GB"}])",
+          R"(druid.segmentCache.locations=[{"path":"a","maxsize":"2g"}])",
           "druid.segmentCache.locationSelector.strategy=best", "druid.generic.useDefaultValueForNull=true",
           "druid.expressions.useStrictBooleans=false", "druid.enableTlsPort=true",
           R"(druid.auth.authenticatorChain=["basic"])", "druid.discovery.type=k8s"}) {

@@ -51,7 +51,7 @@ private slots:
         WAIT_FOR(ui_->shows("Logged as action 1"));
         QVERIFY(ui_->click("Close"));
         WAIT_EQUAL(state(), "Member");
-        WAIT_FOR(ui_->column("serverTable", "Role").contains("Historical (this machine)"));
+        WAIT_FOR(ui_->column("serverTable", "Role").contains("Historical (here)"));
         QCOMPARE(sources().snapshot()->findHistorical(self())->maxBytes, int64_t{2} << 30);
         QVERIFY(ui_->click("Leave…"));
         QVERIFY(ui_->click("Leave"));

@@ -72,6 +72,18 @@ TEST_F(JoiningTest, ThePlanChoosesTermsAndCountsWhatTheRulesSend) {
     EXPECT_FALSE(std::filesystem::exists(member->cacheFolder()));
 }
 
+TEST_F(JoiningTest, RulesThatLoadOnThisMachineComeWithAWarning) {
+    publish(monday, {&first});
+    ASSERT_EQ(carryOut(planJoin(terms)).state, State::kDone);
+    const auto planFor = [&](const std::string& copies) {
+        const Json rules = parseJson(R"([{"type":"loadForever","tieredReplicants":)" + copies + "}]");
+        return textOf(orThrow(path->plan(SaveRules{Name("shop"), rules}, {})));
+    };
+    EXPECT_THAT(planFor(R"({"laptop":1})"), HasSubstr("is this machine, and a rule keeps the only copies there"));
+    EXPECT_THAT(planFor(R"({"laptop":1,"hot":1})"), HasSubstr("is this machine. Queries"));
+    EXPECT_THAT(planFor(R"({"hot":1})"), testing::Not(HasSubstr("this machine")));
+}
+
 TEST_F(JoiningTest, RefusesTermsThatWouldHarmTheCluster) {
     EXPECT_THAT(refusalOfJoin({.tier = Name("hot")}), HasSubstr("Choose a tier that no server has"));
     EXPECT_THAT(refusalOfJoin({.tier = Name("_default_tier")}), HasSubstr("default rules"));
