@@ -80,8 +80,8 @@ std::vector<std::shared_ptr<CachedSegment>> SegmentCache::restore() {
     std::atomic<size_t> numKnown = 0;
     ThreadPool(std::clamp<size_t>(names.size() / 64, 1, std::max(numUsableCores(), kLeastRestoreThreads)))
         .forEach(names.size(), [&](size_t i) {
-            if (const auto* record = known.find(names[i]); record && (segments[i] = restore(*record)))
-                return void(++numKnown);
+            if (const auto* record = known.find(names[i])) segments[i] = restore(*record);
+            if (segments[i]) return void(++numKnown);
             const auto restored = attempt([&] { segments[i] = restore(names[i]); });
             if (!restored) logWarning("Skipping {}. {}", (infoFolder_ / names[i]).string(), restored.error().message);
         });
