@@ -44,6 +44,7 @@ std::string pathOf(const Question& question) {
         case kLoadOrder: return "/druid-internal/v1/segments/changeRequests?timeout=2000";
         case kProperties:
         case kPropertiesIfUp: return "/status/properties";
+        case kStatus: return "/status";
         case kSyncs: return "/druid-internal/v1/httpServerInventoryView";
         case kSegmentFolders:
         case kQueueFolders: break;

@@ -53,6 +53,7 @@ std::optional<Server> readDiscoveryRecord(std::string_view path, std::string_vie
     std::ignore = attempt([&] {
         readCapacity(record["services"]["dataNodeService"], server);
         server.startedAt = parseTime(record.text("startTime"));
+        server.ramBytes = std::max<int64_t>(record.integerOr("totalMemory", 0), 0);
     });
     return server;
 }

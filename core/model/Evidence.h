@@ -46,6 +46,8 @@ struct Question {
         /// The same with little patience, for a server that is likely gone.
         kPropertiesIfUp,
         kSyncs,
+        /// Its release and its JVM's memory.
+        kStatus,
         /// For ZooKeeper: how many children each folder under "segments", or under "loadQueue", has.
         kSegmentFolders,
         kQueueFolders,

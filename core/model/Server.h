@@ -37,6 +37,8 @@ struct Server {
     int64_t startedAt = 0;
     /// False for a Historical that ZooKeeper lists only under "announcements".
     bool isDiscovered = true;
+    /// Its machine's RAM, which only the newest releases announce; 0 if unknown.
+    int64_t ramBytes = 0;
 
     bool operator==(const Server&) const = default;
 };

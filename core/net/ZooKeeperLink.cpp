@@ -33,6 +33,10 @@ void takeStat(ZooKeeperCall& call, const Stat& stat) {
     call.owner = stat.ephemeralOwner;
     call.creation = stat.czxid;
     call.numChildren = stat.numChildren;
+    call.numDataBytes = stat.dataLength;
+    call.version = stat.version;
+    call.createdAt = stat.ctime;
+    call.modifiedAt = stat.mtime;
 }
 
 }  // namespace
@@ -95,13 +99,14 @@ struct ZooKeeperLink::State {
         const char* path = flight.call.path.c_str();
         const char* bytes = flight.call.data.data();
         const auto size = static_cast<int>(flight.call.data.size());
+        const int watch = flight.call.leavesWatch ? 1 : 0;
         const auto create = [&](int mode) {
             return zoo_acreate(handle, path, bytes, size, rights, mode, onCreated, &flight);
         };
         switch (flight.call.kind) {
-            case Kind::kExistence: return zoo_aexists(handle, path, 1, onStat, &flight);
-            case Kind::kChildren: return zoo_aget_children(handle, path, 1, onChildren, &flight);
-            case Kind::kData: return zoo_aget(handle, path, 1, onData, &flight);
+            case Kind::kExistence: return zoo_aexists(handle, path, watch, onStat, &flight);
+            case Kind::kChildren: return zoo_aget_children(handle, path, watch, onChildren, &flight);
+            case Kind::kData: return zoo_aget(handle, path, watch, onData, &flight);
             case Kind::kCreatePersistent: return create(ZOO_PERSISTENT);
             case Kind::kCreateEphemeral: return create(ZOO_EPHEMERAL);
             case Kind::kSet: return zoo_aset(handle, path, bytes, size, -1, onStat, &flight);

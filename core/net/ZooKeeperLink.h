@@ -10,7 +10,7 @@
 
 namespace henge {
 
-/// One request about a node, and then its outcome. A read leaves a watch on the node.
+/// One request about a node, and then its outcome. A read leaves a watch on the node, unless told not to.
 struct ZooKeeperCall {
     enum class Kind : uint8_t { kExistence, kChildren, kData, kCreatePersistent, kCreateEphemeral, kSet, kRemove };
     enum class Outcome : uint8_t { kDone, kNoNode, kNodeExists, kNotAllowed, kNotEmpty };
@@ -19,6 +19,7 @@ struct ZooKeeperCall {
     std::string path;
     /// What to write, or what was read.
     std::string data;
+    bool leavesWatch = true;
 
     Outcome outcome = Outcome::kDone;
     std::vector<std::string> children;
@@ -28,6 +29,11 @@ struct ZooKeeperCall {
     /// Tells a node from an earlier one at the same path.
     int64_t creation = 0;
     int32_t numChildren = 0;
+    int32_t numDataBytes = 0;
+    /// How often the data was set.
+    int32_t version = 0;
+    Millis createdAt = 0;
+    Millis modifiedAt = 0;
 
     bool isDone() const { return outcome == Outcome::kDone; }
 };
