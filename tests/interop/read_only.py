@@ -201,11 +201,16 @@ def check_read_only(druid: Druid, historicals: list[str], used: str, unused: str
             ["drain", "--cancel", "retired:8083"],
             ["pause"],
         ]
+        # These are about this machine's files, and refuse when it has none.
+        local = [["cache"], ["warm", used], ["evict", used]]
         listed = set(re.findall(r"^  ([a-z][a-z-]+)  ", recorder.run("hengectl", "--help"), re.MULTILINE))
-        expect("every command is tried", {words[0] for words in reads + actions} | {"resume", "undo"}, listed)
+        tried = {words[0] for words in reads + local + actions} | {"resume", "undo"}
+        expect("every command is tried", tried, listed)
         with recorder.expecting("no command writes", set()):
             for arguments in reads:
                 recorder.run("hengectl", *arguments)
+            for arguments in local:
+                recorder.run("hengectl", *arguments, statuses=(0, 1, 2))
             for arguments in actions:
                 recorder.run("hengectl", *arguments, statuses=(0, 2))
                 recorder.run("hengectl", *arguments, "--yes", "--dry-run", statuses=(0,))
