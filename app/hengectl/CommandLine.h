@@ -31,5 +31,6 @@ void addDiagnosisCommands(CommandLine& commandLine);
 void addForecastCommands(CommandLine& commandLine);
 void addActionCommands(CommandLine& commandLine);
 void addCacheCommands(CommandLine& commandLine);
+void addAuditCommand(CommandLine& commandLine);
 
 }  // namespace henge

@@ -41,6 +41,7 @@ ExitCode runCommandLine(int argc, char** argv) {
     addForecastCommands(commandLine);
     addActionCommands(commandLine);
     addCacheCommands(commandLine);
+    addAuditCommand(commandLine);
     CLI::App* query = commandLine.add("query", "Run a native query", showQueryAnswer);
     query->add_option("QUERY", options.queryFile, "A JSON file, or - for standard input")->type_name("")->required();
     CLI::Option* segment =

@@ -1,5 +1,5 @@
 add_library(core_node STATIC
-    CacheIndex.cpp CacheSpace.cpp CachedSegment.cpp Endpoints.cpp HistoricalNode.cpp LoadQueue.cpp NodeSettings.cpp PageCache.cpp
+    CacheIndex.cpp CacheLayout.cpp CacheSpace.cpp CachedSegment.cpp Endpoints.cpp HistoricalNode.cpp LoadQueue.cpp NodeSettings.cpp PageCache.cpp
     PollLog.cpp SegmentCache.cpp SegmentEndpoints.cpp SegmentFinder.cpp ServedSegments.cpp StatusEndpoints.cpp
     UnsupportedSettings.cpp)
 target_link_libraries(core_node PUBLIC core_net core_query)

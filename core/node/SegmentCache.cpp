@@ -3,6 +3,7 @@
 #include "core/base/Folders.h"
 #include "core/base/Log.h"
 #include "core/base/ThreadPool.h"
+#include "core/node/CacheLayout.h"
 #include "core/node/storage/LocalStorage.h"
 
 namespace henge {
@@ -11,16 +12,13 @@ namespace {
 
 namespace fs = std::filesystem;
 
-constexpr std::string_view kStaging = ".staging";
-constexpr std::string_view kLock = ".lock";
-constexpr std::string_view kIndex = ".index";
 /// After a reboot they mostly wait for the disk.
 constexpr size_t kLeastRestoreThreads = 8;
 
 }  // namespace
 
 SegmentCache::SegmentCache(const NodeSettings& settings, ReaderPool& pool)
-    : infoFolder_(settings.infoFolder.value_or(settings.locations.at(0).folder / "info_dir")),
+    : infoFolder_(settings.infoFolder.value_or(settings.locations.at(0).folder / CacheNames::kInfoFolder)),
       trustsCache_(settings.trustsCache),
       pool_(pool),
       space_(settings.locations, settings.locationStrategy) {
@@ -28,14 +26,14 @@ SegmentCache::SegmentCache(const NodeSettings& settings, ReaderPool& pool)
     if (settings.isReadOnly) return;
     for (const Path& folder : folders_) {
         fs::create_directories(folder);
-        claim(File::create(folder / kLock), folder);
+        claim(File::create(folder / CacheNames::kLock), folder);
     }
     fs::create_directories(infoFolder_);
     // Druid would take a lock file here for a descriptor.
     claim(File::openToRead(infoFolder_), infoFolder_);
     for (const Path& folder : folders_) {
-        fs::remove_all(folder / kStaging);
-        fs::create_directory(folder / kStaging);
+        fs::remove_all(folder / CacheNames::kStaging);
+        fs::create_directory(folder / CacheNames::kStaging);
     }
 }
 
@@ -49,12 +47,12 @@ void SegmentCache::requireWritable() const {
     if (locks_.empty()) fail(ErrorCode::kNotAllowed, "The segment cache is open only for reading.");
 }
 
-std::vector<SegmentCache::Place> SegmentCache::placesOf(const SegmentId& id, const std::string& name) const {
-    const std::string nested = storageFolderOf(id);
+std::vector<SegmentCache::Place> SegmentCache::placesOf(const SegmentId& id) const {
+    const auto layouts = cacheFoldersOf(id);
     std::vector<Place> places;
     for (size_t location = 0; location < folders_.size(); ++location) {
-        for (const std::string* inside : {&nested, &name}) {
-            std::string folder = fmt::format("{}/{}", folders_[location].native(), *inside);
+        for (const std::string& inside : layouts) {
+            std::string folder = fmt::format("{}/{}", folders_[location].native(), inside);
             if (pathExists(folder)) places.push_back({location, std::move(folder)});
         }
     }
@@ -62,7 +60,8 @@ std::vector<SegmentCache::Place> SegmentCache::placesOf(const SegmentId& id, con
 }
 
 void SegmentCache::check(const SegmentDescriptor& segment, const Place& place, bool shouldOpen) const {
-    if (pathExists(place.folder + "/downloadStartMarker")) fail(ErrorCode::kCorrupt, "Its download never ended.");
+    if (pathExists(fmt::format("{}/{}", place.folder, CacheNames::kDownloadMarker)))
+        fail(ErrorCode::kCorrupt, "Its download never ended.");
     if (shouldOpen && !segment.summary().isTombstone) SegmentReader(place.folder, place.folder, pool_.budget());
 }
 
@@ -75,8 +74,8 @@ std::vector<std::shared_ptr<CachedSegment>> SegmentCache::restore() {
     if (!fs::exists(infoFolder_)) return {};
     const std::vector<std::string> names = namesIn(infoFolder_);
     std::vector<std::shared_ptr<CachedSegment>> segments(names.size());
-    if (!trustsCache_ && !locks_.empty()) fs::remove(folder() / kIndex);
-    const CacheIndex::Contents known(folder() / kIndex);
+    if (!trustsCache_ && !locks_.empty()) fs::remove(folder() / CacheNames::kIndex);
+    const CacheIndex::Contents known(folder() / CacheNames::kIndex);
     std::atomic<size_t> numKnown = 0;
     ThreadPool(std::clamp<size_t>(names.size() / 64, 1, std::max(numUsableCores(), kLeastRestoreThreads)))
         .forEach(names.size(), [&](size_t i) {
@@ -87,7 +86,7 @@ std::vector<std::shared_ptr<CachedSegment>> SegmentCache::restore() {
         });
     std::erase(segments, nullptr);
     if (!trustsCache_ || locks_.empty()) return segments;
-    index_.emplace(folder() / kIndex, known.numLines(), numKnown);
+    index_.emplace(folder() / CacheNames::kIndex, known.numLines(), numKnown);
     if (numKnown != segments.size()) {
         index_->clear();
         for (const auto& segment : segments) indexed(segment);
@@ -126,7 +125,7 @@ std::shared_ptr<CachedSegment> SegmentCache::restore(const std::string& name) {
     SegmentDescriptor descriptor = SegmentDescriptor::fromText(std::move(text));
     if (name != descriptor.id().str()) fail(ErrorCode::kCorrupt, "Its name is not its segment's id.");
     Result<> checked;
-    for (Place& place : placesOf(descriptor.id(), name)) {
+    for (Place& place : placesOf(descriptor.id())) {
         checked = attempt([&] { check(descriptor, place, !trustsCache_); });
         if (checked) return enter(std::move(descriptor), std::move(place));
     }
@@ -139,7 +138,7 @@ std::shared_ptr<CachedSegment> SegmentCache::restore(const std::string& name) {
 std::shared_ptr<CachedSegment> SegmentCache::adopt(const SegmentDescriptor& descriptor) {
     requireWritable();
     const std::string name = descriptor.id().str();
-    for (Place& place : placesOf(descriptor.id(), name)) {
+    for (Place& place : placesOf(descriptor.id())) {
         if (attempt([&] { check(descriptor, place, true); })) {
             writeFile(infoFolder_ / name, descriptor.jsonText());
             return indexed(enter(descriptor, std::move(place)));
@@ -153,7 +152,7 @@ SegmentCache::Staging::Staging(SegmentCache& cache, int64_t numBytes) : cache_(c
     Error refusal;
     for (const size_t location : cache.space_.candidates()) {
         const auto taken = attempt([&] {
-            folder_ = std::make_unique<TemporaryFolder>(cache.folders_[location] / kStaging);
+            folder_ = std::make_unique<TemporaryFolder>(cache.folders_[location] / CacheNames::kStaging);
             location_ = location;
             grow(numBytes);
         });
@@ -171,8 +170,8 @@ void SegmentCache::Staging::grow(int64_t numBytes) {
 
 std::shared_ptr<CachedSegment> SegmentCache::Staging::commit(const SegmentDescriptor& descriptor) {
     const std::string name = descriptor.id().str();
-    for (const Place& remains : cache_.placesOf(descriptor.id(), name)) {
-        const TemporaryFolder trash(cache_.folders_[remains.location] / kStaging);
+    for (const Place& remains : cache_.placesOf(descriptor.id())) {
+        const TemporaryFolder trash(cache_.folders_[remains.location] / CacheNames::kStaging);
         fs::rename(remains.folder, trash.path() / "remains");
     }
     // The descriptor goes first: a start removes one that has no folder, but would never find a folder without one.
@@ -187,7 +186,7 @@ void SegmentCache::remove(CachedSegment& segment) {
     requireWritable();
     const SegmentId& id = segment.descriptor().id();
     const Path& location = folders_[segment.location()];
-    segment.discard(location / kStaging);
+    segment.discard(location / CacheNames::kStaging);
     space_.add(segment.location(), -segment.descriptor().summary().numBytes);
     if (index_) index_->noteRemoval();
     std::error_code leftBehind;

@@ -65,7 +65,7 @@ private:
     std::shared_ptr<CachedSegment> restore(const CacheIndex::Record& record);
     std::shared_ptr<CachedSegment> indexed(std::shared_ptr<CachedSegment> segment);
     /// The folders that there are for a segment, in any location and either layout.
-    std::vector<Place> placesOf(const SegmentId& id, const std::string& name) const;
+    std::vector<Place> placesOf(const SegmentId& id) const;
     /// Throws unless the files can be served.
     void check(const SegmentDescriptor& segment, const Place& place, bool shouldOpen) const;
     std::shared_ptr<CachedSegment> enter(SegmentDescriptor descriptor, Place place, int64_t numBytesHeld = 0);

@@ -14,4 +14,5 @@ add_library(core_operations STATIC
     ResultTable.cpp)
 target_link_libraries(core_operations PUBLIC core_diagnosis PRIVATE core_monitor core_node ZLIB::ZLIB)
 add_subdirectory(actions)
+add_subdirectory(audit)
 add_subdirectory(membership)
