@@ -7,6 +7,7 @@
 #include "core/base/Platform.h"
 #include "core/base/Text.h"
 #include "core/base/TypedTime.h"
+#include "core/operations/profiles/ProfileStore.h"
 #include "ui/base/Wording.h"
 #include "ui/explain/ExplainForm.h"
 #include "ui/theme/Theme.h"
@@ -33,9 +34,10 @@ struct Arguments {
 
 void describe(QCommandLineParser& parser) {
     parser.setApplicationDescription("A console for Apache Druid, with a Historical of its own built in.");
+    parser.addOption({"profile", "Connect with a saved profile.", "NAME"});
+    for (const AddressSetting& each : kAddressSettings)
+        parser.addOption({each.name, sentence(each.description), each.valueName});
     parser.addOptions({
-        {"zk", "Watch the cluster of this ZooKeeper ensemble.", "HOST:PORT[,...]"},
-        {"base-path", "The cluster's druid.zk.paths.base (default /druid).", "PATH", toQt(ClusterAddress().basePath)},
         {"port", "Let the embedded node listen on this loopback port.", "N"},
         {"sample", "Load sample data into the embedded node."},
         {"page", "Start on one of: " + MainWindow::pageNames().join(", ") + ".", "NAME",
@@ -67,6 +69,17 @@ std::optional<TypedQuestion> readQuestion(const QCommandLineParser& parser) {
 }
 
 /// Throws kInvalidInput.
+std::optional<ClusterAddress> readAddress(const QCommandLineParser& parser) {
+    std::map<std::string, std::vector<std::string>> given;
+    const auto take = [&](const char* name) {
+        for (const QString& value : parser.values(name)) given[name].push_back(value.toStdString());
+    };
+    take("profile");
+    for (const AddressSetting& setting : kAddressSettings) take(setting.name);
+    return addressFromOptions(given);
+}
+
+/// Throws kInvalidInput.
 Arguments readArguments(const QCommandLineParser& parser) {
     const auto check = [&](bool isRight, const char* option, const QString& expected) {
         if (parser.isSet(option) && !isRight) {
@@ -92,11 +105,7 @@ Arguments readArguments(const QCommandLineParser& parser) {
     check(arguments.size.expandedTo(least).boundedTo({8000, 8000}) == arguments.size, "size",
           QString("a size from %1x%2 to 8000x8000").arg(least.width()).arg(least.height()));
 
-    if (parser.isSet("zk")) {
-        arguments.cluster = {parser.value("zk").toStdString(), parser.value("base-path").toStdString()};
-    } else if (parser.isSet("base-path")) {
-        fail(ErrorCode::kInvalidInput, "--base-path needs --zk");
-    }
+    arguments.cluster = readAddress(parser);
     for (const QString& name : parser.positionalArguments()) {
         const Path path = std::filesystem::absolute(name.toStdString());
         if (!std::filesystem::exists(path))

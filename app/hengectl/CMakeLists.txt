@@ -1,7 +1,8 @@
 find_package(CLI11 REQUIRED)
 
 add_executable(hengectl
-    AuditCommand.cpp CacheCommands.cpp ClusterCommands.cpp DiagnosisCommands.cpp DiagnosisJson.cpp 
+    AuditCommand.cpp CacheCommands.cpp ClusterCommands.cpp ConnectionCommands.cpp
+    DiagnosisCommands.cpp DiagnosisJson.cpp 
     Options.cpp Output.cpp QueryCommand.cpp TextTable.cpp main.cpp)
 target_link_libraries(hengectl PRIVATE core_diagnosis core_operations CLI11::CLI11)
 add_subdirectory(actions)

@@ -17,8 +17,8 @@ using Align = TextTable::Align;
 /// The user's own cache; or, with --zk, the one that this machine keeps for that cluster. It asks no server.
 std::unique_ptr<EmbeddedConnection> openCache(const Options& options) {
     EmbeddedOptions where{.folder = userDataFolder(), .isReadOnly = true};
-    if (options.zooKeeper) {
-        where.cacheFolder = memberCacheFolder(where.folder, orThrow(keyOf({*options.zooKeeper, options.basePath})));
+    if (options.cluster) {
+        where.cacheFolder = memberCacheFolder(where.folder, orThrow(keyOf(*options.cluster)));
         if (!std::filesystem::exists(*where.cacheFolder))
             fail(ErrorCode::kInvalidInput,
                  "This machine keeps no cache for that cluster; a window that joins it makes one.");

@@ -32,5 +32,6 @@ void addForecastCommands(CommandLine& commandLine);
 void addActionCommands(CommandLine& commandLine);
 void addCacheCommands(CommandLine& commandLine);
 void addAuditCommand(CommandLine& commandLine);
+void addConnectionCommands(CommandLine& commandLine);
 
 }  // namespace henge

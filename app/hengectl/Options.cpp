@@ -10,10 +10,19 @@ std::optional<Name> Options::dataSourceName() const {
     return dataSource ? std::optional(Name(*dataSource)) : std::nullopt;
 }
 
+std::string settingArguments(const ClusterAddress& address) {
+    std::string arguments;
+    for (const AddressSetting& setting : kAddressSettings) {
+        if (setting.isSetIn(address))
+            arguments += fmt::format(" --{} {}", setting.name, shellQuoted(address.*setting.value));
+    }
+    return arguments;
+}
+
 std::string Options::connectionArguments() const {
-    if (!zooKeeper) return "";
-    return " --zk " + shellQuoted(*zooKeeper) +
-           (basePath == ClusterAddress().basePath ? "" : " --base-path " + shellQuoted(basePath));
+    if (!cluster) return "";
+    return cluster->profileName.empty() ? settingArguments(*cluster)
+                                        : " --profile " + shellQuoted(cluster->profileName);
 }
 
 void Options::requireKnownDataSource(const ClusterSnapshot& snapshot) const {
@@ -23,7 +32,7 @@ void Options::requireKnownDataSource(const ClusterSnapshot& snapshot) const {
 }
 
 std::unique_ptr<Connection> Options::connect(const WatchScope& scope) const {
-    if (zooKeeper) return orThrow(readCluster({*zooKeeper, basePath}, scope));
+    if (cluster) return orThrow(checkSecrets(*cluster).and_then([&] { return readCluster(*cluster, scope); }));
     auto node = orThrow(EmbeddedConnection::open({.folder = userDataFolder(), .isReadOnly = true}));
     node->waitUntilIdle();
     return node;

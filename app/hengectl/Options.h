@@ -8,9 +8,12 @@
 
 namespace henge {
 
+/// The options that give an address, but for its secrets: " --url http://a:8888 --user ann".
+std::string settingArguments(const ClusterAddress& address);
+
 struct Options {
-    std::optional<std::string> zooKeeper;
-    std::string basePath = ClusterAddress().basePath;
+    /// Nothing for the embedded node.
+    std::optional<ClusterAddress> cluster;
     bool isJson = false;
     std::optional<std::string> dataSource;
 

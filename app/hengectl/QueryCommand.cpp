@@ -31,7 +31,7 @@ std::stop_token stopOnSignal() {
 QueryTarget chooseTarget(const Connection& connection, const Options& options) {
     for (const QueryTarget& target : connection.queryTargets()) {
         if (options.server ? target.server.str() == *options.server
-                           : !options.zooKeeper || target.role == ServerRole::kBroker) {
+                           : !options.cluster || target.role == ServerRole::kBroker) {
             return target;
         }
     }
@@ -44,7 +44,7 @@ Result<QueryAnswer> answerOf(const std::string& text, const Options& options) {
     if (!options.segmentPaths.empty())
         return queryFiles({options.segmentPaths.begin(), options.segmentPaths.end()}, text);
     parseTypedJson(text);  // A typing error need not wait for a connection.
-    const std::stop_token stop = options.zooKeeper ? stopOnSignal() : std::stop_token();
+    const std::stop_token stop = options.cluster ? stopOnSignal() : std::stop_token();
     const auto connection = options.connect(WatchScope::serversOnly());
     return connection->runQuery(text, chooseTarget(*connection, options), stop);
 }

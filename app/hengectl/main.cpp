@@ -3,6 +3,7 @@
 #include "app/hengectl/CommandLine.h"
 #include "app/hengectl/Output.h"
 #include "core/base/Platform.h"
+#include "core/operations/profiles/ProfileStore.h"
 
 namespace henge {
 
@@ -14,21 +15,44 @@ CLI::App* CommandLine::add(const char* name, const char* description, const Comm
 
 namespace {
 
+/// The options that name a cluster.
+class AddressOptions {
+public:
+    explicit AddressOptions(CLI::App& app) {
+        add(app, "profile", "NAME", "A saved profile, in place of the options below");
+        for (const AddressSetting& each : kAddressSettings) add(app, each.name, each.valueName, each.description);
+    }
+
+    std::optional<ClusterAddress> read() const {
+        std::map<std::string, std::vector<std::string>> given;
+        for (const auto& [name, option] : options_) {
+            if (*option) given[name] = option->results();
+        }
+        return addressFromOptions(given);
+    }
+
+private:
+    void add(CLI::App& app, const std::string& name, const char* valueName, const std::string& description) {
+        options_[name] = app.add_option("--" + name)
+                             ->description(description)
+                             ->type_name(valueName)
+                             ->take_all()
+                             ->group("Connecting");
+    }
+
+    std::map<std::string, const CLI::Option*> options_;
+};
+
 ExitCode runCommandLine(int argc, char** argv) {
     Options options;
     CLI::App app(
-        "Shows and explains a Druid cluster, or without --zk the embedded node. It changes nothing without --yes.",
+        "Shows and explains a Druid cluster, or if none is named the embedded node. It changes nothing without --yes.",
         "hengectl");
     app.footer(
         "Exit status: 0 when all is well, 1 when it found a problem in the cluster, 2 when it could not do its job.");
     app.set_version_flag("--version", fmt::format("hengectl {}", productVersion()));
     app.fallthrough()->require_subcommand(0, 1);
-    CLI::Option* zooKeeper =
-        app.add_option("--zk", options.zooKeeper, "The cluster's ZooKeeper")->type_name("HOST:PORT[,...]");
-    app.add_option("--base-path", options.basePath, "The cluster's druid.zk.paths.base")
-        ->type_name("PATH")
-        ->capture_default_str()
-        ->needs(zooKeeper);
+    const AddressOptions address(app);
     CLI::Option* dataSource =
         app.add_option("--datasource", options.dataSource, "Show only this datasource")->type_name("NAME");
     app.add_flag("--json", options.isJson, "Print JSON in place of a table");
@@ -42,6 +66,7 @@ ExitCode runCommandLine(int argc, char** argv) {
     addActionCommands(commandLine);
     addCacheCommands(commandLine);
     addAuditCommand(commandLine);
+    addConnectionCommands(commandLine);
     CLI::App* query = commandLine.add("query", "Run a native query", showQueryAnswer);
     query->add_option("QUERY", options.queryFile, "A JSON file, or - for standard input")->type_name("")->required();
     CLI::Option* segment =
@@ -62,14 +87,12 @@ ExitCode runCommandLine(int argc, char** argv) {
     }
     if (!commandLine.chosen())
         fail(ErrorCode::kInvalidInput, "Name a command, such as status, doctor or explain. See \"hengectl --help\".");
-    if (*segment && *zooKeeper) fail(ErrorCode::kInvalidInput, "Give either --segment or --zk, not both.");
+    options.cluster = address.read();
+    if (*segment && options.cluster) fail(ErrorCode::kInvalidInput, "Give either --segment or a cluster, not both.");
     if (*query && *dataSource)
         fail(ErrorCode::kInvalidInput, "A query names its own datasource; leave out --datasource.");
-    // An unset shell variable must not quietly select the embedded node, or every datasource.
-    for (const CLI::Option* option : {zooKeeper, dataSource}) {
-        if (*option && option->results().front().empty())
-            fail(ErrorCode::kInvalidInput, "{} is empty.", option->get_name());
-    }
+    // An unset shell variable must not quietly select every datasource.
+    if (options.dataSource == "") fail(ErrorCode::kInvalidInput, "--datasource is empty.");
 
     const ExitCode code = commandLine.chosen()(options);
     flushOutput();

@@ -115,6 +115,21 @@ std::string causeIn(const Json& error) {
     return cause;
 }
 
+/// What a server, or a proxy in front of it, holds against the sender and not against the request.
+std::optional<std::string> complaintAboutSender(const HttpResponse& response) {
+    if (!response.user.empty() && response.status == 401)
+        return fmt::format("rejects the login of \"{}\": the password or the user is wrong", response.user);
+    if (!response.user.empty() && response.status == 403)
+        return fmt::format("says that \"{}\" lacks the permission for this", response.user);
+    if (response.status != 400) return std::nullopt;
+    // nginx completes the handshake, and tells of TLS faults in a page.
+    const auto says = [&](std::string_view words) { return response.body.find(words) != std::string::npos; };
+    if (says("No required SSL certificate")) return "wants a client certificate";
+    if (says("The SSL certificate error")) return "rejects the client certificate";
+    if (says("plain HTTP request was sent to HTTPS")) return "wants https";
+    return std::nullopt;
+}
+
 std::string newQueryId() {
     std::random_device random;
     return fmt::format("henge-{:08x}{:08x}{:08x}", random(), random(), random());
@@ -126,7 +141,12 @@ Error describeRefusal(std::string_view url, const HttpResponse& response) {
     const Json error = attempt([&] { return parseJson(response.body); }).value_or(Json());
     const std::string cause = causeIn(error);
     const ErrorCode code = codeOfStatus(response.status);
-    const std::string_view peer = authorityOf(url);
+    const std::string_view peer = response.peer.empty() ? authorityOf(url) : std::string_view(response.peer);
+    if (const std::optional<std::string> complaint = complaintAboutSender(response)) {
+        return {ErrorCode::kNotAllowed,
+                fmt::format("{} {} (HTTP {}).{}", peer, *complaint, response.status,
+                            cause.empty() || response.status != 403 ? "" : " It says: " + cause + ".")};
+    }
     // For a query that it cannot parse, Druid gives a stock message, and Jackson's class is the only clue.
     const std::string type = error["errorClass"].isString() ? error.text("errorClass") : "";
     if (cause.starts_with("Unhandled exception") && type.starts_with("com.fasterxml.jackson")) {

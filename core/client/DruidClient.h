@@ -26,6 +26,8 @@ public:
     template <class T>
     using Callback = std::function<void(Result<T>)>;
 
+    explicit DruidClient(std::shared_ptr<const HttpRoute> route = nullptr) : http_(std::move(route)) {}
+
     /// Without a cursor, gives all that a Historical serves, as loads. With one, waits some seconds for changes.
     void pollInventory(const std::string& url, std::optional<InventoryCursor> cursor, const std::stop_token& stop,
                        Callback<InventoryReply> done);

@@ -39,12 +39,14 @@ std::string headerValueOf(std::string_view text) {
     return std::string(trimmed(value));
 }
 
-DruidOrders::DruidOrders(ChangePermit permit, const Signature& signature, std::stop_token stop)
+DruidOrders::DruidOrders(std::shared_ptr<const HttpRoute> route, ChangePermit permit, const Signature& signature,
+                         std::stop_token stop)
     : permit_(std::move(permit)),
       headers_{"Accept: application/json", "Content-Type: application/json",
                "X-Druid-Author: " + headerValueOf(signature.author),
                "X-Druid-Comment: " + headerValueOf(signature.comment)},
-      stop_(std::move(stop)) {}
+      stop_(std::move(stop)),
+      http_(std::move(route)) {}
 
 Result<HttpResponse> DruidOrders::send(const char* method, const std::string& url, const Json& body) {
     if (permit_.isWithdrawn()) return failed(ErrorCode::kNotAllowed, "The connection was made read-only.");

@@ -34,7 +34,8 @@ std::string headerValueOf(std::string_view text);
 /// taking effect and 200 after doing nothing, so read the state back.
 class DruidOrders {
 public:
-    DruidOrders(ChangePermit permit, const Signature& signature, std::stop_token stop);
+    DruidOrders(std::shared_ptr<const HttpRoute> route, ChangePermit permit, const Signature& signature,
+                std::stop_token stop);
 
     Result<> saveRules(const std::string& coordinatorUrl, Name dataSource, const Json& rules);
 

@@ -22,7 +22,8 @@ const Segment* findRecord(const std::vector<Segment>& sorted, const SegmentId& i
 /// Every call blocks, throws a Failure, changes nothing, and gives its segments sorted by id.
 class SegmentRecords {
 public:
-    explicit SegmentRecords(std::stop_token stop) : stop_(std::move(stop)) {}
+    SegmentRecords(std::shared_ptr<const HttpRoute> route, std::stop_token stop)
+        : stop_(std::move(stop)), http_(std::move(route)) {}
 
     // `Segment` is SegmentSummary, or SegmentDescriptor at twenty times the memory.
 

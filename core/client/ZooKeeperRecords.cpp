@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <map>
 
+#include <absl/strings/ascii.h>
 #include "core/base/JsonParser.h"
 #include "core/base/Text.h"
 
@@ -34,9 +35,7 @@ auto unlessUnreadable(Read read) {
     return attempt(read).value_or(std::nullopt);
 }
 
-}  // namespace
-
-std::optional<Server> readDiscoveryRecord(std::string_view path, std::string_view data) {
+std::optional<Server> readNode(std::string_view roleName, std::string_view name, const Json& record) {
     static const std::map<std::string_view, ServerRole> kRoles = {{"HISTORICAL", ServerRole::kHistorical},
                                                                   {"BROKER", ServerRole::kBroker},
                                                                   {"COORDINATOR", ServerRole::kCoordinator},
@@ -45,16 +44,37 @@ std::optional<Server> readDiscoveryRecord(std::string_view path, std::string_vie
                                                                   {"INDEXER", ServerRole::kIndexer},
                                                                   {"MIDDLE_MANAGER", ServerRole::kMiddleManager},
                                                                   {"PEON", ServerRole::kPeon}};
-    const auto role = kRoles.find(partFromEnd(path, 1));
+    const auto role = kRoles.find(roleName);
     if (role == kRoles.end()) return std::nullopt;
 
-    const Json record = attempt([&] { return parseJson(data); }).value_or(Json());
-    Server server = serverNamed(partFromEnd(path, 0), role->second, record["druidNode"]["enableTlsPort"] == true);
+    Server server = serverNamed(name, role->second, record["druidNode"]["enableTlsPort"] == true);
     std::ignore = attempt([&] {
         readCapacity(record["services"]["dataNodeService"], server);
         server.startedAt = parseTime(record.text("startTime"));
         server.ramBytes = std::max<int64_t>(record.integerOr("totalMemory", 0), 0);
     });
+    return server;
+}
+
+}  // namespace
+
+std::optional<Server> readDiscoveryRecord(std::string_view path, std::string_view data) {
+    return readNode(partFromEnd(path, 1), partFromEnd(path, 0),
+                    attempt([&] { return parseJson(data); }).value_or(Json()));
+}
+
+std::optional<Server> readListedNode(std::string_view role, const Json& record) {
+    const Json& node = record.required("druidNode");
+    const HostAndPort address{
+        node.text("host"),
+        static_cast<uint16_t>(node.integer(node["enableTlsPort"] == true ? "tlsPort" : "plaintextPort"))};
+    return readNode(role == "middleManager" ? "MIDDLE_MANAGER" : absl::AsciiStrToUpper(std::string(role)),
+                    address.str(), record);
+}
+
+Server readListedHistorical(const Json& entry, bool usesTls) {
+    Server server = serverNamed(entry.text("host"), ServerRole::kHistorical, usesTls);
+    readCapacity(entry, server);
     return server;
 }
 

@@ -1,4 +1,5 @@
 add_library(core_monitor STATIC
-    ClusterWatcher.cpp InventoryFollower.cpp QueueFollower.cpp QueueLedger.cpp SegmentLedger.cpp ServerDirectory.cpp
+    ClusterWatcher.cpp CoordinatorPoller.cpp
+    InventoryFollower.cpp QueueFollower.cpp QueueLedger.cpp SegmentLedger.cpp ServerDirectory.cpp
     SnapshotBuilder.cpp SnapshotStore.cpp UsedSegmentsFollower.cpp)
 target_link_libraries(core_monitor PUBLIC core_client absl::btree)

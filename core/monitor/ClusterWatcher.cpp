@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "core/monitor/CoordinatorPoller.h"
 #include "core/monitor/InventoryFollower.h"
 #include "core/monitor/QueueFollower.h"
 #include "core/monitor/ServerDirectory.h"
@@ -19,11 +20,12 @@ constexpr Millis kLongestWaitForInventories = kSecond;
 /// After construction, only the loop's tasks touch it.
 class ClusterWatcher::State {
 public:
-    State(ZooKeeperEnsemble ensemble, std::string basePath, WatchScope scope, SnapshotStore& store)
+    State(std::shared_ptr<ClusterRoute> route, WatchScope scope, SnapshotStore& store)
         : scope_(scope),
-          shownPath_(ensemble.chroot + basePath),
-          zooKeeper_(std::move(ensemble)),
-          context_{loop_, store, zooKeeper_, druid_, std::move(basePath)},
+          route_(std::move(route)),
+          zooKeeper_(route_->zooKeeper() ? std::make_unique<ZooKeeperMirror>(*route_->zooKeeper()) : nullptr),
+          druid_(route_),
+          context_{loop_, store, zooKeeper_.get(), druid_, route_->basePath(), route_},
           directory_(context_.basePath) {
         loop_.post([this] { start(); });
     }
@@ -38,24 +40,45 @@ public:
 
 private:
     void start() {
-        zooKeeper_.follow(directory_.subtrees(), subscriptions_.token(),
-                          subscriptions_.onLoop([this](const auto& changes) { takeDirectory(changes); }));
+        if (zooKeeper_) {
+            zooKeeper_->follow(directory_.subtrees(), subscriptions_.token(),
+                               subscriptions_.onLoop([this](const auto& changes) { takeDirectory(changes); }));
+        } else {
+            startPolling();
+        }
         if (scope_.hasLoadQueues) queues_.emplace(context_, scope_.queuePollPeriod);
         if (scope_.hasUsedSegments) usedSegments_.emplace(context_, scope_.dataSource);
         if (!queues_) context_.store.post(PartLost{PartLost::Part::kLoadQueues, kNotAskedFor});
         if (!usedSegments_) context_.store.post(PartLost{PartLost::Part::kUsedSegments, kNotAskedFor});
     }
 
+    void startPolling() {
+        // The poller's calls come out of the same budget as the queue's.
+        if (scope_.queuePollPeriod == WatchScope().queuePollPeriod) scope_.queuePollPeriod = CoordinatorPoller::kPeriod;
+        const auto takeCoordinator = [this](Result<std::string> url) {
+            const bool isFirst = url && !std::exchange(hasListed_, true);
+            isAwaitingInventories_ |= isFirst;
+            setCoordinator(std::move(url));
+        };
+        const auto takeListed = subscriptions_.onLoop([this](std::monostate) { endWaitForInventories(); });
+        poller_.emplace(route_, scope_.hasInventories, context_.store,
+                        CoordinatorPoller::Listener{subscriptions_.onLoop(takeCoordinator),
+                                                    [takeListed] { takeListed(std::monostate()); }});
+    }
+
     void takeDirectory(const Result<ZooKeeperChanges>& changes) {
         if (!changes) return loseDirectory(changes.error());
         directory_.apply(*changes);
         if (!directory_.hasDruid()) {
+            const std::string path = route_->zooKeeper()->ensemble.chroot + context_.basePath;
             return loseDirectory({ErrorCode::kInvalidInput,
                                   fmt::format("This ZooKeeper has no Druid under {}; the base path must be the "
                                               "cluster's druid.zk.paths.base.",
-                                              shownPath_.empty() ? "/" : shownPath_)});
+                                              path.empty() ? "/" : path)});
         }
         const ServersListed list = directory_.list();
+        route_->setServers(list);
+        route_->setCoordinator(directory_.coordinatorUrl().value_or(""));
         context_.store.post(list);
         followInventories(list.servers);
         if (!std::exchange(hasListed_, true)) {
@@ -111,9 +134,9 @@ private:
     }
 
     WatchScope scope_;
-    std::string shownPath_;
+    std::shared_ptr<ClusterRoute> route_;
     EventLoop loop_;
-    ZooKeeperMirror zooKeeper_;
+    std::unique_ptr<ZooKeeperMirror> zooKeeper_;
     DruidClient druid_;
     WatchContext context_;
     Subscriptions subscriptions_{loop_};
@@ -125,10 +148,11 @@ private:
     std::map<Name, InventoryFollower> inventories_;
     std::optional<QueueFollower> queues_;
     std::optional<UsedSegmentsFollower> usedSegments_;
+    std::optional<CoordinatorPoller> poller_;
 };
 
-ClusterWatcher::ClusterWatcher(ZooKeeperEnsemble ensemble, std::string basePath, WatchScope scope, SnapshotStore& store)
-    : state_(std::make_unique<State>(std::move(ensemble), std::move(basePath), scope, store)) {}
+ClusterWatcher::ClusterWatcher(std::shared_ptr<ClusterRoute> route, WatchScope scope, SnapshotStore& store)
+    : state_(std::make_unique<State>(std::move(route), scope, store)) {}
 
 ClusterWatcher::~ClusterWatcher() = default;
 

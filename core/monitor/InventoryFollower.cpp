@@ -75,8 +75,8 @@ void InventoryFollower::fallBack(const Error& error) {
     if (announced_) return;
 
     const Subscriptions& subscriptions = announced_.emplace(context_.loop).subscriptions;
-    context_.zooKeeper.follow({{context_.basePath + "/segments/" + server_.name.str(), 1}}, subscriptions.token(),
-                              subscriptions.onLoop([this](const auto& changes) { takeAnnounced(changes); }));
+    context_.zooKeeper->follow({{context_.basePath + "/segments/" + server_.name.str(), 1}}, subscriptions.token(),
+                               subscriptions.onLoop([this](const auto& changes) { takeAnnounced(changes); }));
 }
 
 void InventoryFollower::loseAnnounced(const std::string& problem) {

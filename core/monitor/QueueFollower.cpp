@@ -15,9 +15,10 @@ auto keyOf(const QueueEntry& entry) { return std::tuple(std::string_view(entry.s
 }  // namespace
 
 QueueFollower::QueueFollower(const WatchContext& context, Millis pollPeriod)
-    : context_(context), pollPeriod_(pollPeriod), watching_(context.loop) {
-    context_.zooKeeper.follow({{context_.basePath + "/loadQueue", 2}}, watching_.token(),
-                              watching_.onLoop([this](const auto& changes) { takeNodes(changes); }));
+    : context_(context), pollPeriod_(pollPeriod), watching_(context.loop), hasZooKeeperAnswered_(!context.zooKeeper) {
+    if (!context_.zooKeeper) return;
+    context_.zooKeeper->follow({{context_.basePath + "/loadQueue", 2}}, watching_.token(),
+                               watching_.onLoop([this](const auto& changes) { takeNodes(changes); }));
 }
 
 void QueueFollower::setCoordinator(const Result<std::string>& url) {

@@ -29,7 +29,7 @@ private:
     /// Nothing until the first poll ends.
     std::optional<Result<std::vector<QueueEntry>>> polled_;
     std::map<std::string, QueueEntry> nodes_;
-    bool hasZooKeeperAnswered_ = false;
+    bool hasZooKeeperAnswered_;
     bool isZooKeeperLive_ = false;
     bool hasSeenNode_ = false;
 };

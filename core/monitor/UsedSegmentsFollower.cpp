@@ -5,7 +5,7 @@
 namespace henge {
 
 UsedSegmentsFollower::UsedSegmentsFollower(const WatchContext& context, std::optional<Name> dataSource)
-    : context_(context), dataSource_(dataSource) {}
+    : context_(context), dataSource_(dataSource), druid_(context.route) {}
 
 Millis UsedSegmentsFollower::pauseAfter(size_t numSegments, Millis duration) {
     const Millis bySize = static_cast<Millis>(numSegments) * 10 * kMinute / 1'000'000;

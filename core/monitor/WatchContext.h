@@ -13,9 +13,11 @@ namespace henge {
 struct WatchContext {
     EventLoop& loop;
     SnapshotStore& store;
-    ZooKeeperMirror& zooKeeper;
+    /// Null for a connection through a URL.
+    ZooKeeperMirror* zooKeeper;
     DruidClient& druid;
     std::string basePath;
+    std::shared_ptr<const HttpRoute> route;
 };
 
 /// Owns work that is under way elsewhere, on behalf of an object that lives on an event loop. Once it is destroyed,

@@ -4,7 +4,8 @@ find_library(ZOOKEEPER_LIBRARY zookeeper_mt REQUIRED)
 pkg_check_modules(MICROHTTPD REQUIRED IMPORTED_TARGET GLOBAL libmicrohttpd>=0.9.73)
 
 add_library(core_net STATIC
-    Gzip.cpp HostAndPort.cpp HttpClient.cpp HttpServer.cpp NameLookup.cpp ZooKeeperCensus.cpp ZooKeeperEnsemble.cpp
+    AddressMap.cpp Gzip.cpp HostAndPort.cpp HttpClient.cpp HttpOrigin.cpp HttpServer.cpp
+    NameLookup.cpp ZooKeeperCensus.cpp ZooKeeperEnsemble.cpp
     ZooKeeperLink.cpp ZooKeeperMirror.cpp ZooKeeperSession.cpp ZooKeeperWriter.cpp)
 # THREADED selects the header's multi-threaded API.
 target_compile_definitions(core_net PRIVATE THREADED)

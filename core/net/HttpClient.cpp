@@ -11,13 +11,16 @@
 #include <optional>
 #include <thread>
 
+#include <array>
 #include "core/base/Text.h"
+#include "core/net/HttpOrigin.h"
 
 namespace henge {
 
 namespace {
 
 constexpr long kMaxIdleConnections = 1024;
+constexpr int kMaxRedirects = 3;
 constexpr long kStreamBufferBytes = 256 << 10;
 constexpr std::string_view kUntrusted = "its certificate is not trusted";
 
@@ -41,13 +44,19 @@ public:
         if (request_.acceptsGzip) set(CURLOPT_ACCEPT_ENCODING, "gzip");
         if (request_.onBodyPiece) set(CURLOPT_BUFFERSIZE, kStreamBufferBytes);
         if (!request_.trustedCertificatesFile.empty()) set(CURLOPT_CAINFO, request_.trustedCertificatesFile.c_str());
+        set(CURLOPT_ERRORBUFFER, detail_.data());
         useProxy(request_.proxy);
+        identify(request_.identity);
+        if (!request_.connectTo.empty()) {
+            connectTo_ = curl_slist_append(nullptr, ("::" + request_.connectTo).c_str());
+            set(CURLOPT_CONNECT_TO, connectTo_);
+        }
         if (request_.signature) sign(*request_.signature);
         if (request_.method != "GET") {
             set(CURLOPT_CUSTOMREQUEST, request_.method.c_str());
         } else if (request_.followsRedirects && !request_.signature) {
             set(CURLOPT_FOLLOWLOCATION, 1L);
-            set(CURLOPT_MAXREDIRS, 3L);
+            set(CURLOPT_MAXREDIRS, long{kMaxRedirects});
         }
         if (!request_.body.empty() || request_.method == "POST") {
             set(CURLOPT_POSTFIELDS, request_.body.data());
@@ -60,6 +69,7 @@ public:
     ~Transfer() {
         curl_easy_cleanup(handle_);
         curl_slist_free_all(headers_);
+        curl_slist_free_all(connectTo_);
     }
 
     CURL* handle() const { return handle_; }
@@ -86,6 +96,17 @@ private:
         set(CURLOPT_PROXYPASSWORD, proxy.password.c_str());
     }
 
+    void identify(const HttpIdentity& identity) {
+        if (!identity.user.empty()) {
+            set(CURLOPT_USERNAME, identity.user.c_str());
+            set(CURLOPT_PASSWORD, identity.password.c_str());
+        }
+        if (identity.certificateFile.empty()) return;
+        set(CURLOPT_SSLCERT, identity.certificateFile.c_str());
+        if (!identity.keyFile.empty()) set(CURLOPT_SSLKEY, identity.keyFile.c_str());
+        set(CURLOPT_KEYPASSWD, identity.keyPassword.c_str());  // Without one, OpenSSL would ask on the terminal.
+    }
+
     void sign(const AwsSignature& signature) {
         set(CURLOPT_AWS_SIGV4, fmt::format("aws:amz:{}:{}", signature.region, signature.service).c_str());
         set(CURLOPT_USERNAME, signature.accessKey.c_str());
@@ -94,7 +115,9 @@ private:
     }
 
     HttpResponse head() const {
-        HttpResponse response{.status = static_cast<int>(info(CURLINFO_RESPONSE_CODE))};
+        HttpResponse response{.status = static_cast<int>(info(CURLINFO_RESPONSE_CODE)),
+                              .peer = std::string(authorityOf(request_.url)),
+                              .user = request_.identity.user};
         for (curl_header* each = nullptr; (each = curl_easy_nextheader(handle_, CURLH_HEADER, -1, each)) != nullptr;) {
             const auto& [name, value] = response.headers.emplace_back(asciiLower(each->name), each->value);
             if (name == "date") response.date = std::max<Millis>(curl_getdate(value.c_str(), nullptr), 0) * kSecond;
@@ -129,9 +152,36 @@ private:
         body_.append(piece);
     }
 
+    bool mentions(std::string_view words) const {
+        return std::string_view(detail_.data()).find(words) != std::string_view::npos;
+    }
+
+    /// Only OpenSSL's own words tell these faults apart.
+    std::optional<Error> describeTlsFault(CURLcode code, std::string_view peer) const {
+        const HttpIdentity& identity = request_.identity;
+        if (code == CURLE_SSL_CERTPROBLEM || mentions("private key")) {
+            return Error{ErrorCode::kInvalidInput,
+                         fmt::format("The client certificate {} cannot be used: it or its key is missing or is not "
+                                     "PEM, they do not match, or the key's passphrase is wrong.",
+                                     identity.certificateFile)};
+        }
+        if (mentions("alert") && (mentions("certificate") || mentions("unknown ca"))) {
+            return Error{ErrorCode::kNotAllowed,
+                         fmt::format("{} {} client certificate.", peer,
+                                     identity.certificateFile.empty() ? "wants a" : "rejects the")};
+        }
+        if (mentions("wrong version number"))
+            return Error{ErrorCode::kUnavailable,
+                         fmt::format("{} does not speak TLS; try http in place of https.", peer)};
+        return std::nullopt;
+    }
+
     Error describe(CURLcode code) const {
         const std::string_view peer = authorityOf(request_.url);
-        const std::string route = request_.proxy.address.empty() ? "" : " through the proxy " + request_.proxy.address;
+        if (std::optional<Error> fault = describeTlsFault(code, peer)) return *fault;
+        const std::string route =
+            (request_.connectTo.empty() ? "" : " as " + request_.connectTo) +
+            (request_.proxy.address.empty() ? "" : " through the proxy " + request_.proxy.address);
         const auto unreachable = [&](std::string_view cause) {
             return Error{ErrorCode::kUnavailable,
                          fmt::format("{} cannot be reached from here{}: {}.", peer, route, cause)};
@@ -146,7 +196,12 @@ private:
             case CURLE_COULDNT_RESOLVE_PROXY: return unreachable("the proxy's name does not resolve");
             case CURLE_COULDNT_CONNECT:
                 return unreachable(asciiLower(std::strerror(static_cast<int>(info(CURLINFO_OS_ERRNO)))));
-            case CURLE_PEER_FAILED_VERIFICATION: return unreachable(kUntrusted);
+            case CURLE_PROXY: return unreachable("the proxy does not connect to it");
+            case CURLE_PEER_FAILED_VERIFICATION:
+                if (mentions("subject name")) return unreachable(fmt::format("the name differs, so {}", kUntrusted));
+                if (mentions("expired"))
+                    return unreachable(fmt::format("the last valid day has passed, so {}", kUntrusted));
+                return unreachable(kUntrusted);
             case CURLE_SSL_CACERT_BADFILE:
                 return {ErrorCode::kInvalidInput,
                         fmt::format("The certificates to trust for {} cannot be read.", peer)};
@@ -174,9 +229,22 @@ private:
     std::stop_callback<std::function<void()>> onStop_;
     CURL* handle_ = curl_easy_init();
     curl_slist* headers_ = nullptr;
+    curl_slist* connectTo_ = nullptr;
+    std::array<char, CURL_ERROR_SIZE> detail_{};
     std::string body_;
     std::optional<Error> failure_;
 };
+
+/// Where `response` sends `request` on to; empty if nowhere.
+std::string redirectOf(const HttpRequest& request, const HttpResponse& response) {
+    const bool keepsMethod = response.status == 307 || response.status == 308;
+    const bool movesGet = request.method == "GET" && response.status >= 301 && response.status <= 303;
+    if (!request.followsRedirects || !(keepsMethod || movesGet)) return "";
+    const std::string location(response.header("location"));
+    const std::optional<HttpOrigin> origin = HttpOrigin::of(request.url);
+    if (origin && location.starts_with('/') && !location.starts_with("//")) return origin->str() + location;
+    return HttpOrigin::of(location) ? location : "";
+}
 
 }  // namespace
 
@@ -188,7 +256,7 @@ std::string_view HttpResponse::header(std::string_view lowerCaseName) const {
 }
 
 struct HttpClient::State {
-    State() {
+    explicit State(std::shared_ptr<const HttpRoute> way) : route(std::move(way)) {
         [[maybe_unused]] static const CURLcode kOnce = curl_global_init(CURL_GLOBAL_DEFAULT);
         multi = curl_multi_init();
         curl_multi_setopt(multi, CURLMOPT_MAXCONNECTS, kMaxIdleConnections);
@@ -221,6 +289,33 @@ struct HttpClient::State {
         }
     }
 
+    void start(HttpRequest request, const std::stop_token& stop, Callback done) {
+        const auto wake = [this] { curl_multi_wakeup(multi); };
+        auto transfer = std::make_unique<Transfer>(std::move(request), std::move(done), stop, wake);
+        {
+            const std::scoped_lock lock(mutex);
+            waiting.push_back(std::move(transfer));
+        }
+        wake();
+    }
+
+    /// libcurl would follow a redirect without asking the route.
+    void startOnRoute(HttpRequest request, const std::stop_token& stop, Callback done, int numRedirects) {
+        HttpRequest prepared = request;
+        route->prepare(prepared);
+        prepared.followsRedirects = false;
+        request.url = prepared.url;
+        start(std::move(prepared), stop,
+              [this, request = std::move(request), stop, done = std::move(done),
+               numRedirects](Result<HttpResponse> result) {
+                  HttpRequest next = request;
+                  next.url = result ? redirectOf(request, *result) : "";
+                  const bool mayFollow = !next.url.empty() && (request.method == "GET" || route->isOwn(next.url));
+                  if (!mayFollow || numRedirects == kMaxRedirects || isClosing) return done(std::move(result));
+                  startOnRoute(std::move(next), stop, done, numRedirects + 1);
+              });
+    }
+
     void admit() {
         const std::scoped_lock lock(mutex);
         for (auto& transfer : std::exchange(waiting, {})) {
@@ -236,6 +331,7 @@ struct HttpClient::State {
         transfer.mapped()->finish(code);
     }
 
+    std::shared_ptr<const HttpRoute> route;
     CURLM* multi = nullptr;
     std::atomic<bool> isClosing = false;
     std::mutex mutex;
@@ -244,18 +340,15 @@ struct HttpClient::State {
     std::thread thread;
 };
 
-HttpClient::HttpClient() : state_(std::make_unique<State>()) {}
+HttpClient::HttpClient() : HttpClient(nullptr) {}
+
+HttpClient::HttpClient(std::shared_ptr<const HttpRoute> route) : state_(std::make_unique<State>(std::move(route))) {}
 
 HttpClient::~HttpClient() = default;
 
 void HttpClient::send(HttpRequest request, const std::stop_token& stop, Callback done) {
-    const auto wake = [multi = state_->multi] { curl_multi_wakeup(multi); };
-    auto transfer = std::make_unique<Transfer>(std::move(request), std::move(done), stop, wake);
-    {
-        const std::scoped_lock lock(state_->mutex);
-        state_->waiting.push_back(std::move(transfer));
-    }
-    wake();
+    if (state_->route) return state_->startOnRoute(std::move(request), stop, std::move(done), 0);
+    state_->start(std::move(request), stop, std::move(done));
 }
 
 Result<HttpResponse> HttpClient::fetch(HttpRequest request, const std::stop_token& stop) {

@@ -21,12 +21,16 @@ struct HttpResponse {
     /// Names are in lower case.
     std::vector<std::pair<std::string, std::string>> headers;
 
+    /// The "host:port" that answered, and the user whose password it was sent, if any.
+    std::string peer;
+    std::string user;
+
     /// Empty if it is absent.
     std::string_view header(std::string_view lowerCaseName) const;
 };
 
 struct HttpProxy {
-    /// "host:port"; empty for no proxy.
+    /// "host:port", or "socks5h://host:port"; empty for no proxy.
     std::string address;
     std::string user;
     std::string password;
@@ -38,6 +42,17 @@ struct AwsSignature {
     std::string region;
     std::string accessKey;
     std::string secretKey;
+};
+
+/// What a request proves its sender with. Any part may be empty.
+struct HttpIdentity {
+    /// For Basic auth.
+    std::string user;
+    std::string password;
+    /// In PEM. The certificate's file may hold the key too.
+    std::string certificateFile;
+    std::string keyFile;
+    std::string keyPassword;
 };
 
 struct HttpRequest {
@@ -59,22 +74,38 @@ struct HttpRequest {
     std::function<void(std::string_view)> onBodyPiece;
     /// If set, sees the status and headers before the first such piece. It may throw too.
     std::function<void(const HttpResponse&)> onBodyStart;
-    /// Only a GET that is not signed can follow one.
+    /// Only a GET that is not signed can follow one; on a route, any request follows a 307 to a server of its own.
     bool followsRedirects = true;
     Millis connectTimeout = 3 * kSecond;
     HttpProxy proxy;
     /// Certificates to trust in place of the system's.
     std::string trustedCertificatesFile;
     std::optional<AwsSignature> signature;
+    /// A "host:port" to connect to in place of the URL's, whose name the certificate must still have.
+    std::string connectTo;
+    HttpIdentity identity;
+};
+
+/// The way to a group of servers. It sees each request of its clients, and each redirect anew.
+class HttpRoute {
+public:
+    virtual ~HttpRoute() = default;
+    /// Any thread may call.
+    virtual void prepare(HttpRequest& request) const = 0;
+    /// Whether the URL is of a server of the group, which may be sent credentials and bodies.
+    virtual bool isOwn(const std::string& url) const = 0;
 };
 
 /// Carries any number of calls on one thread, and keeps connections alive between them. It ignores proxy variables.
-/// Any thread may call. Errors: kUnavailable, kTimeout, kCancelled, kOverBudget, or kInvalidInput for the URL.
+/// Any thread may call. Errors: kUnavailable, kTimeout, kCancelled, kOverBudget, or kInvalidInput for the URL or a
+/// file.
 class HttpClient {
 public:
     using Callback = std::function<void(Result<HttpResponse>)>;
 
     HttpClient();
+    /// `route` may be null.
+    explicit HttpClient(std::shared_ptr<const HttpRoute> route);
     /// Cancels the calls under way.
     ~HttpClient();
 

@@ -6,7 +6,7 @@
 
 namespace henge {
 
-/// What a session that writes needs to know.
+/// What a session needs to know.
 struct ZooKeeperAccess {
     ZooKeeperEnsemble ensemble;
     /// The server may grant another.

@@ -4,12 +4,12 @@
 
 namespace henge {
 
-Result<std::map<std::string, int64_t>> countGrandchildren(const ZooKeeperEnsemble& ensemble, const std::string& path,
+Result<std::map<std::string, int64_t>> countGrandchildren(const ZooKeeperAccess& access, const std::string& path,
                                                           const std::stop_token& stop) {
     return attempt([&] {
-        ZooKeeperSession session(orThrow(ensemble.findServingMember(4 * kSecond, stop)),
-                                 {[](const std::string&) {}, [] {}});
-        const std::string parent = ensemble.chroot + path;
+        ZooKeeperSession session(orThrow(access.ensemble.findServingMember(4 * kSecond, stop)),
+                                 {[](const std::string&) {}, [] {}}, access.credentials);
+        const std::string parent = access.ensemble.chroot + path;
         const std::vector<ZooKeeperRead> listing =
             orThrow(session.read({{ZooKeeperRead::Kind::kChildren, parent}}, stop));
         std::vector<ZooKeeperRead> reads;

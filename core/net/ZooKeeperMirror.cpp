@@ -119,14 +119,14 @@ private:
 }  // namespace
 
 struct ZooKeeperMirror::State {
-    explicit State(ZooKeeperEnsemble target) : ensemble(std::move(target)) {}
+    explicit State(ZooKeeperAccess target) : access(std::move(target)) {}
 
     void run(const std::stop_token& stop) {
         for (Millis patience = kFirstPatience; !stop.stop_requested(); patience = kLaterPatience) {
-            const Result<HostAndPort> member = ensemble.findServingMember(patience, stop);
+            const Result<HostAndPort> member = access.ensemble.findServingMember(patience, stop);
             // The session closes only after the listeners have heard, since closing can take a while.
             std::optional<ZooKeeperSession> session;
-            if (member) session.emplace(*member, listener());
+            if (member) session.emplace(*member, listener(), access.credentials);
             const Error error = member ? serve(*session, stop) : member.error();
             if (stop.stop_requested()) return;
             takeNews();
@@ -158,7 +158,7 @@ struct ZooKeeperMirror::State {
         for (Subscription& subscription : std::exchange(added, {})) subscriptions.push_back(std::move(subscription));
         for (const std::string& path : std::exchange(fired, {})) {
             for (Subscription& subscription : subscriptions)
-                subscription.markDirty(path.substr(ensemble.chroot.size()));
+                subscription.markDirty(path.substr(access.ensemble.chroot.size()));
         }
     }
 
@@ -182,7 +182,7 @@ struct ZooKeeperMirror::State {
             std::vector<Subscription*> readers;
             for (Subscription& subscription : subscriptions) {
                 for (const auto& [path, kind] : subscription.takeDueReads()) {
-                    reads.push_back({kind, ensemble.chroot + path});
+                    reads.push_back({kind, access.ensemble.chroot + path});
                     readers.push_back(&subscription);
                 }
             }
@@ -190,13 +190,13 @@ struct ZooKeeperMirror::State {
             auto replies = session.read(std::move(reads), stop);
             if (!replies) return tl::make_unexpected(replies.error());
             for (size_t i = 0; i < readers.size(); ++i) {
-                const std::string path = (*replies)[i].path.substr(ensemble.chroot.size());
+                const std::string path = (*replies)[i].path.substr(access.ensemble.chroot.size());
                 readers[i]->take(path, std::move((*replies)[i]));
             }
         }
     }
 
-    ZooKeeperEnsemble ensemble;
+    ZooKeeperAccess access;
     std::vector<Subscription> subscriptions;
     Millis pause = kFirstPause;
 
@@ -209,7 +209,7 @@ struct ZooKeeperMirror::State {
     std::jthread thread{[this](const std::stop_token& stop) { run(stop); }};
 };
 
-ZooKeeperMirror::ZooKeeperMirror(ZooKeeperEnsemble ensemble) : state_(std::make_unique<State>(std::move(ensemble))) {}
+ZooKeeperMirror::ZooKeeperMirror(ZooKeeperAccess access) : state_(std::make_unique<State>(std::move(access))) {}
 
 ZooKeeperMirror::~ZooKeeperMirror() = default;
 

@@ -6,7 +6,7 @@
 #include <optional>
 #include <set>
 
-#include "core/net/ZooKeeperEnsemble.h"
+#include "core/net/ZooKeeperAccess.h"
 
 namespace henge {
 
@@ -35,7 +35,7 @@ public:
 
     using Listener = std::function<void(Result<ZooKeeperChanges>)>;
 
-    explicit ZooKeeperMirror(ZooKeeperEnsemble ensemble);
+    explicit ZooKeeperMirror(ZooKeeperAccess access);
     ~ZooKeeperMirror();
 
     /// Calls `listener` on the mirror's thread: with all nodes, then with each batch of changes, with an error while

@@ -15,8 +15,10 @@ ZooKeeperCall::Kind callKindOf(ZooKeeperRead::Kind kind) {
 
 }  // namespace
 
-ZooKeeperSession::ZooKeeperSession(const HostAndPort& address, Listener listener)
-    : address_(address.str()), link_({address}, {.sessionTimeout = kSessionTimeout}, std::move(listener)) {}
+ZooKeeperSession::ZooKeeperSession(const HostAndPort& address, Listener listener, const std::string& credentials)
+    : address_(address.str()),
+      user_(credentials.substr(0, credentials.find(':'))),
+      link_({address}, {.sessionTimeout = kSessionTimeout, .credentials = credentials}, std::move(listener)) {}
 
 Error ZooKeeperSession::lossError() const {
     return {ErrorCode::kUnavailable, fmt::format("The connection to ZooKeeper at {} was lost.", address_)};
@@ -38,7 +40,14 @@ Result<std::vector<ZooKeeperRead>> ZooKeeperSession::read(std::vector<ZooKeeperR
     for (size_t i = 0; i < reads.size(); ++i) {
         ZooKeeperCall& reply = (*replies)[i];
         if (reply.outcome == ZooKeeperCall::Outcome::kNotAllowed) {
-            return failed(ErrorCode::kNotAllowed, "ZooKeeper does not let {} be read without credentials.", reply.path);
+            if (user_.empty())
+                return failed(ErrorCode::kNotAllowed, "ZooKeeper does not let {} be read without credentials.",
+                              reply.path);
+            // Digest auth takes any password, and makes another identity of a wrong one.
+            return failed(
+                ErrorCode::kNotAllowed,
+                "ZooKeeper does not let \"{}\" read {}: the password is wrong, or the user lacks the permission.",
+                user_, reply.path);
         }
         reads[i].exists = reply.isDone();
         reads[i].children = std::move(reply.children);

@@ -25,8 +25,8 @@ class ZooKeeperSession {
 public:
     using Listener = ZooKeeperLink::Listener;
 
-    /// `address` is numeric.
-    ZooKeeperSession(const HostAndPort& address, Listener listener);
+    /// `address` is numeric, and `credentials` is "user:password" for digest auth.
+    ZooKeeperSession(const HostAndPort& address, Listener listener, const std::string& credentials = {});
 
     /// Sends all reads at once and waits for them. After a failure the session is of no further use.
     Result<std::vector<ZooKeeperRead>> read(std::vector<ZooKeeperRead> reads, const std::stop_token& stop);
@@ -35,6 +35,7 @@ public:
 
 private:
     std::string address_;
+    std::string user_;
     ZooKeeperLink link_;
     bool hasConnected_ = false;
 };

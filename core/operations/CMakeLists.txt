@@ -16,3 +16,4 @@ target_link_libraries(core_operations PUBLIC core_diagnosis PRIVATE core_monitor
 add_subdirectory(actions)
 add_subdirectory(audit)
 add_subdirectory(membership)
+add_subdirectory(profiles)

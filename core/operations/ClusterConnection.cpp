@@ -1,10 +1,7 @@
 #include "core/operations/ClusterConnection.h"
 
-#include <fmt/format.h>
-
 #include <algorithm>
 #include <ranges>
-#include <set>
 
 #include "core/base/JsonParser.h"
 #include "core/base/Text.h"
@@ -39,24 +36,22 @@ std::vector<ColumnSummary> readColumns(const std::string& answer) {
     return columns;
 }
 
-std::string keyOf(const ZooKeeperEnsemble& ensemble, const std::string& basePath) {
-    std::set<std::string> members;
-    for (const HostAndPort& member : ensemble.members) members.insert(asciiLower(member.str()));
-    return fmt::format("{}{}{}", fmt::join(members, ","), ensemble.chroot, basePath);
-}
-
 class WatchedCluster final : public ClusterConnection {
 public:
     /// Throws kInvalidInput.
     WatchedCluster(const ClusterAddress& address, const WatchScope& scope)
-        : title_(trimmed(address.zooKeeper)),
-          ensemble_(orThrow(ZooKeeperEnsemble::parse(address.zooKeeper))),
-          basePath_(orThrow(normalZooKeeperPath(address.basePath))),
-          watcher_(ensemble_, basePath_, scope, store_) {}
+        : route_(std::make_shared<ClusterRoute>(address)),
+          watcher_(route_, scope, store_),
+          queries_(route_),
+          questions_(route_) {}
 
-    std::string title() const override { return title_; }
-    std::string name() const override { return basePath_ == ClusterAddress().basePath ? title_ : title_ + basePath_; }
-    std::string key() const override { return keyOf(ensemble_, basePath_); }
+    std::string title() const override { return address().profileName.empty() ? place() : address().profileName; }
+    std::string name() const override {
+        return route_->basePath() == ClusterAddress().basePath ? place() : place() + route_->basePath();
+    }
+    std::string key() const override { return orThrow(keyOf(address())); }
+    const ClusterAddress& address() const override { return route_->address(); }
+    std::shared_ptr<const ClusterRoute> route() const override { return route_; }
     void rereadUsedSegmentsAfter(Millis delay) override { watcher_.rereadUsedSegmentsAfter(delay); }
     std::shared_ptr<const ClusterSnapshot> snapshot() const override { return store_.latest(); }
     std::shared_ptr<const ClusterSnapshot> settledSnapshot() const { return store_.settled(); }
@@ -80,7 +75,7 @@ public:
     }
 
     Evidence gather(const std::vector<Question>& questions, const std::stop_token& stop) override {
-        return gatherFrom({questions_, ensemble_, basePath_, *snapshot()}, questions, stop);
+        return gatherFrom({questions_, *route_, *snapshot()}, questions, stop);
     }
 
     void learn(LoadFailureLearned failure) override { store_.post(std::move(failure)); }
@@ -101,9 +96,11 @@ protected:
     }
 
 private:
-    std::string title_;
-    ZooKeeperEnsemble ensemble_;
-    std::string basePath_;
+    std::string place() const {
+        return route_->zooKeeper() ? std::string(trimmed(address().zooKeeper)) : route_->url();
+    }
+
+    std::shared_ptr<ClusterRoute> route_;
     SnapshotStore store_;
     ClusterWatcher watcher_;
     /// Apart from the watcher's, so that its work is never part of a query's time.
@@ -113,16 +110,13 @@ private:
 
 }  // namespace
 
-Result<std::string> keyOf(const ClusterAddress& address) {
-    return attempt([&] {
-        return keyOf(orThrow(ZooKeeperEnsemble::parse(address.zooKeeper)),
-                     orThrow(normalZooKeeperPath(address.basePath)));
-    });
+std::shared_ptr<const ClusterRoute> routeOf(const Connection& connection) {
+    const auto* cluster = dynamic_cast<const ClusterConnection*>(&connection);
+    return cluster ? cluster->route() : nullptr;
 }
 
-Result<std::unique_ptr<Connection>> connectToCluster(const ClusterAddress& address) {
-    return attempt(
-        [&]() -> std::unique_ptr<Connection> { return std::make_unique<WatchedCluster>(address, WatchScope()); });
+Result<std::unique_ptr<Connection>> connectToCluster(const ClusterAddress& address, const WatchScope& scope) {
+    return attempt([&]() -> std::unique_ptr<Connection> { return std::make_unique<WatchedCluster>(address, scope); });
 }
 
 Result<std::unique_ptr<Connection>> readCluster(const ClusterAddress& address, const WatchScope& scope) {

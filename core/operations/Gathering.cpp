@@ -18,7 +18,9 @@ Answer unreachable(std::string problem) {
 
 Answer askZooKeeper(const Witnesses& witnesses, const Question& question, const std::stop_token& stop) {
     const char* folder = question.topic == Question::Topic::kSegmentFolders ? "/segments" : "/loadQueue";
-    const auto counts = countGrandchildren(witnesses.ensemble, witnesses.basePath + folder, stop);
+    const std::optional<ZooKeeperAccess>& access = witnesses.route.zooKeeper();
+    if (!access) return unreachable(kNoZooKeeper);
+    const auto counts = countGrandchildren(*access, witnesses.route.basePath() + folder, stop);
     if (!counts) return unreachable(counts.error().message);
     return {.json = Json::Object(counts->begin(), counts->end()), .time = now()};
 }

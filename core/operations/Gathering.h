@@ -1,15 +1,14 @@
 #pragma once
 
+#include "core/client/ClusterRoute.h"
 #include "core/client/DruidClient.h"
-#include "core/net/ZooKeeperEnsemble.h"
 
 namespace henge {
 
 /// Where a cluster's questions go.
 struct Witnesses {
     DruidClient& druid;
-    const ZooKeeperEnsemble& ensemble;
-    const std::string& basePath;
+    const ClusterRoute& route;
     const ClusterSnapshot& snapshot;
 };
 

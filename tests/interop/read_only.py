@@ -183,6 +183,7 @@ def check_read_only(druid: Druid, historicals: list[str], used: str, unused: str
         rules = druid.folder / "drop.json"
         rules.write_text('[{"type": "dropForever"}]')
         reads = [
+            ["test-connection"],
             *[[name] for name in ("status", "servers", "segments", "queues", "doctor", "rules", "log")],
             ["query", "-"],
             *[["explain", segment] for segment in (used, unused, failing)],
@@ -202,7 +203,7 @@ def check_read_only(druid: Druid, historicals: list[str], used: str, unused: str
             ["pause"],
         ]
         # These are about this machine's files, and refuse when it has none.
-        local = [["cache"], ["warm", used], ["evict", used]]
+        local = [["cache"], ["profiles"], ["warm", used], ["evict", used]]
         listed = set(re.findall(r"^  ([a-z][a-z-]+)  ", recorder.run("hengectl", "--help"), re.MULTILINE))
         tried = {words[0] for words in reads + local + actions} | {"resume", "undo"}
         expect("every command is tried", tried, listed)

@@ -53,7 +53,8 @@ Name serverOf(const Arguments& arguments) {
 }
 
 void requireCluster(const Options& options) {
-    if (!options.zooKeeper) fail(ErrorCode::kInvalidInput, "This command needs a cluster; give --zk.");
+    if (!options.cluster)
+        fail(ErrorCode::kInvalidInput, "This command needs a cluster; give --zk, --url or --profile.");
 }
 
 void refuseDataSource(const Options& options) {
@@ -62,13 +63,13 @@ void refuseDataSource(const Options& options) {
 }
 
 ExitCode load(const Options& options, const Arguments& arguments) {
-    if (options.zooKeeper.has_value() != arguments.server.has_value())
+    if (options.cluster.has_value() != arguments.server.has_value())
         fail(
             ErrorCode::kInvalidInput,
             "Give --zk and --server to load on a cluster's Historical, or neither to load files on the embedded node.");
-    if (!options.zooKeeper) refuseDataSource(options);
+    if (!options.cluster) refuseDataSource(options);
     ActionRun run(options, arguments, kCopiesOnly);
-    if (!options.zooKeeper) return run.run(LoadSegments{.files = arguments.subjects});
+    if (!options.cluster) return run.run(LoadSegments{.files = arguments.subjects});
     return run.run(LoadSegments{segmentsOf(run, options, arguments), serverOf(arguments)});
 }
 

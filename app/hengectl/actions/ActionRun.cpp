@@ -22,7 +22,7 @@ constexpr std::array<std::string_view, 3> kWeights{"note", "warning", "danger"};
 constexpr std::array<std::string_view, 3> kPrefixes{"", "Warning: ", "DANGER: "};
 
 std::shared_ptr<Connection> connect(const Options& options, const ActionFlags& flags, const WatchScope& scope) {
-    if (options.zooKeeper || !flags.isConfirmed || flags.isDryRun) return options.connect(scope);
+    if (options.cluster || !flags.isConfirmed || flags.isDryRun) return options.connect(scope);
     auto node = orThrow(EmbeddedConnection::open({.folder = userDataFolder()}));
     node->waitUntilIdle();
     return node;

@@ -30,8 +30,8 @@ ExitCode showLog(const Options& options, int64_t limit) {
     if (options.dataSource)
         fail(ErrorCode::kInvalidInput, "The log is not kept by datasource; leave out --datasource.");
     std::vector<LogEntry> entries = ActionPath::logIn(userDataFolder()).entries();
-    if (options.zooKeeper) {
-        const std::string key = orThrow(keyOf({*options.zooKeeper, options.basePath}));
+    if (options.cluster) {
+        const std::string key = orThrow(keyOf(*options.cluster));
         std::erase_if(entries,
                       [&](const LogEntry& entry) { return !entry.clusterKey.empty() && entry.clusterKey != key; });
     }

@@ -17,7 +17,8 @@ namespace {
 void checkChoice(const Options& options, bool isForDefaults) {
     if (isForDefaults && options.dataSource)
         fail(ErrorCode::kInvalidInput, "Give either --datasource or --defaults, not both.");
-    if (!options.zooKeeper) fail(ErrorCode::kInvalidInput, "The embedded node has no rules. Name a cluster with --zk.");
+    if (!options.cluster)
+        fail(ErrorCode::kInvalidInput, "The embedded node has no rules. Name a cluster with --zk, --url or --profile.");
 }
 
 std::optional<std::vector<Rule>> readRules(const Options& options, const PreviewArguments& arguments) {

@@ -4,6 +4,7 @@
 #include "core/base/Platform.h"
 #include "core/base/Text.h"
 #include "core/base/Units.h"
+#include "core/client/ClusterRoute.h"
 #include "core/operations/ClusterConnection.h"
 #include "core/operations/EmbeddedConnection.h"
 #include "core/operations/actions/Execution.h"
@@ -152,7 +153,8 @@ Result<ActionOutcome> ActionPath::carryOut(const Plan& confirmed, const Confirma
         if (!entry && !isLeaving(plan.change))
             fail(ErrorCode::kIo, "Nothing was sent, because it cannot be logged. {}", entry.error().message);
 
-        DruidOrders orders(permit, {author, comment.empty() ? "Henge: " + plan.title : comment}, stop);
+        DruidOrders orders(routeOf(*connection_), permit, {author, comment.empty() ? "Henge: " + plan.title : comment},
+                           stop);
         Executor executor{planner, orders, progress};
         const auto result =
             attempt([&] { return std::visit([&](const auto& each) { return execute(executor, each); }, plan.change); });

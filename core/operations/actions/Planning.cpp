@@ -3,7 +3,9 @@
 #include <algorithm>
 #include "core/base/TypedTime.h"
 #include "core/base/Units.h"
+#include "core/client/ClusterRoute.h"
 #include "core/diagnosis/forecast/Forecast.h"
+#include "core/operations/ClusterConnection.h"
 #include "core/operations/EmbeddedConnection.h"
 #include "core/operations/Investigation.h"
 
@@ -32,6 +34,9 @@ const Part* required(Inquiry& inquiry, const Part* part, std::string_view subjec
 }
 
 }  // namespace
+
+Planner::Planner(Connection& connection, const std::stop_token& stop, LocalMember* member)
+    : connection(connection), stop(stop), records(routeOf(connection), stop), member(member) {}
 
 EmbeddedConnection* Planner::embedded() const { return dynamic_cast<EmbeddedConnection*>(&connection); }
 

@@ -16,8 +16,7 @@ struct Forecast;
 /// What planning, and reading back, may look at.
 class Planner {
 public:
-    Planner(Connection& connection, const std::stop_token& stop, LocalMember* member = nullptr)
-        : connection(connection), stop(stop), records(stop), member(member) {}
+    Planner(Connection& connection, const std::stop_token& stop, LocalMember* member = nullptr);
 
     /// Null for a cluster.
     EmbeddedConnection* embedded() const;

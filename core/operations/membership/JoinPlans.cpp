@@ -3,6 +3,7 @@
 #include "core/base/Platform.h"
 #include "core/base/Text.h"
 #include "core/base/Units.h"
+#include "core/client/ClusterRoute.h"
 #include "core/diagnosis/RuleChain.h"
 #include "core/diagnosis/Sentences.h"
 #include "core/operations/EmbeddedSettings.h"
@@ -104,7 +105,7 @@ MemberTerms settled(MemberTerms terms, const Planner& planner, const LocalMember
     const Properties saved = readEmbeddedSettings(member.dataFolder());
     if (terms.host.empty()) terms.host = saved.find("druid.host").value_or("");
     if (terms.host.empty())
-        terms.host = localAddressToward(orThrow(ZooKeeperEnsemble::parse(member.cluster().zooKeeper)), planner.stop);
+        terms.host = localAddressToward(ClusterRoute(member.cluster()).zooKeeper().value().ensemble, planner.stop);
     TermsCheck::checkHost(terms.host);
     if (terms.port == 0) terms.port = saved.integerOr("druid.plaintextPort", 0, 0, UINT16_MAX);
     if (terms.port == 0) terms.port = checks.freePortOn(terms.host);
@@ -255,6 +256,7 @@ void judgeRulesNamingMember(const LocalMember& member, const std::vector<Rule>& 
 }
 
 Plan planJoin(Planner& planner, const LocalMember& member, MemberTerms terms) {
+    if (!member.cluster().url.empty()) fail(ErrorCode::kUnsupported, "Joining needs ZooKeeper. {}", kNoZooKeeper);
     const MemberStatus status = member.status();
     if (status.isJoined() && status.stage != MemberStatus::Stage::kWithdrawn) {
         Plan plan{MembershipChange{true, status.terms}, false};

@@ -3,6 +3,7 @@
 #include <absl/strings/ascii.h>
 #include <zlib.h>
 #include <thread>
+#include "core/client/ClusterRoute.h"
 #include "core/node/Endpoints.h"
 #include "core/node/HistoricalNode.h"
 #include "core/node/cluster/Membership.h"
@@ -30,7 +31,11 @@ MembershipSettings membershipSettingsOf(NodeSettings node, const ClusterAddress&
     node.properties.set("druid.zk.service.host", cluster.zooKeeper);
     node.properties.set("druid.zk.service.enabled", "true");
     MembershipSettings settings = MembershipSettings::ofNode(node).value();
-    settings.paths = ZooKeeperLayout::under(orThrow(normalZooKeeperPath(cluster.basePath)));
+    const ClusterRoute route(cluster);
+    const ZooKeeperAccess& access = route.zooKeeper().value();
+    settings.zooKeeper.ensemble = access.ensemble;
+    if (!access.credentials.empty()) settings.zooKeeper.credentials = access.credentials;
+    settings.paths = ZooKeeperLayout::under(route.basePath());
     // Each try can stall the Coordinator, so the user decides when to make the next.
     settings.rejoinDelay = 0;
     return settings;

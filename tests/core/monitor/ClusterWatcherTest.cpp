@@ -19,7 +19,7 @@ constexpr auto kDrop = SegmentAction::kDrop;
 class ClusterWatcherTest : public testing::Test, protected FakeCluster {
 protected:
     const ClusterSnapshot& watch(const std::string& basePath = "/druid", const WatchScope& scope = {}) {
-        watcher.emplace(orThrow(ZooKeeperEnsemble::parse(zooKeeper.address())), basePath, scope, store);
+        watcher.emplace(std::make_shared<ClusterRoute>(ClusterAddress{zooKeeper.address(), basePath}), scope, store);
         return *(seen = store.settled());
     }
 

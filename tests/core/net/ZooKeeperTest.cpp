@@ -19,7 +19,7 @@ using Tree = std::map<std::string, std::string>;
 class Copy {
 public:
     Copy(const std::string& address, const std::vector<ZooKeeperSubtree>& subtrees)
-        : mirror_(orThrow(ZooKeeperEnsemble::parse(address))) {
+        : mirror_(ZooKeeperAccess{orThrow(ZooKeeperEnsemble::parse(address))}) {
         mirror_.follow(subtrees, {}, [this](const Result<ZooKeeperChanges>& changes) {
             const std::scoped_lock lock(mutex_);
             isLive_ = changes.has_value();
