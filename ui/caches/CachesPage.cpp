@@ -6,6 +6,8 @@
 #include "ui/base/Commands.h"
 #include "ui/base/Sources.h"
 #include "ui/base/Wording.h"
+#include "ui/caches/AuditView.h"
+#include "ui/caches/BudgetView.h"
 #include "ui/caches/LimitDialog.h"
 #include "ui/models/ClusterCells.h"
 
@@ -55,19 +57,19 @@ CachesPage::CachesPage(const PageContext& context)
     : Page(context, "caches", "Caches", "The use of each cache"),
       byServer_(makeServerTable()),
       byDataSource_(makeDataSourceTable()),
-      pageCache_(new PageCacheView(context, inRam_)) {
-    for (QPushButton* tab : {pageCacheTab_, historyTab_}) {
+      pageCache_(new PageCacheView(context, inRam_)),
+      budget_(new BudgetView(context)),
+      audit_(new AuditView(context)),
+      figures_(wrapLayout(makeEvenRow({disk_, free_, inRam_, mapped_, hot_, hitRate_}))) {
+    for (QPushButton* tab : {mainTab_, historyTab_, auditTab_}) {
         tab->setCheckable(true);
         tab->setAutoExclusive(true);
         tools().addWidget(tab);
-        connect(tab, &QPushButton::clicked, this, [this] {
-            refreshSoon();
-            poll();
-        });
+        connect(tab, &QPushButton::clicked, this, [this, tab] { showTab(tab); });
     }
-    pageCacheTab_->setChecked(true);
+    mainTab_->setChecked(true);
     tools().addWidget(limit_);
-    setMainWidget(pageCache_);
+
     sizeChart_->linkTo(*hitChart_);
     sizeChart_->setPlaceholder("The caches' size will show here as it changes.");
     hitChart_->setPlaceholder("Run a query to see how many of its blocks were in memory already.");
@@ -80,30 +82,54 @@ CachesPage::CachesPage(const PageContext& context)
     history->addLayout(
         makeEvenRow({new Card("Disk by server", byServer_), new Card("Disk by datasource", byDataSource_)}), 4);
     history_ = wrapLayout(history);
-    content().addLayout(makeEvenRow({disk_, free_, inRam_, mapped_, hot_, hitRate_}));
-    content().addWidget(pageCache_, 1);
-    content().addWidget(history_, 1);
+    content().addWidget(figures_);
+    for (QWidget* view : std::initializer_list<QWidget*>{pageCache_, budget_, history_, audit_})
+        content().addWidget(view, 1);
     content().addWidget(folder_);
 
     connect(byServer_, &DataTable::subjectChosen, &commands(), &Commands::detailsWanted);
     connect(limit_, &QPushButton::clicked, this, &CachesPage::askForLimit);
+    connect(showAudit_, &QAction::triggered, this, [this] { showTab(auditTab_); });
+}
+
+void CachesPage::showTab(QPushButton* tab) {
+    tab->setChecked(true);
+    refreshSoon();
+    poll();
+}
+
+void CachesPage::forgetSource() {
+    pageCache_->forget();
+    budget_->forget();
+    audit_->forget();
 }
 
 void CachesPage::refresh(const std::shared_ptr<const ClusterSnapshot>& snapshot) {
-    if (diskUseOf(*snapshot).numHistoricals == 0) {
-        showNotice(
-            {"caches", "No Historical is running",
-             "Each Historical keeps a cache of segments on its disk. Their use will show here once one starts."});
+    if (diskUseOf(*snapshot).numHistoricals == 0 && !auditTab_->isChecked()) {
+        showNotice({"caches",
+                    "No Historical is running",
+                    "Each Historical keeps a cache of segments on its disk. Their use will show here once one starts.",
+                    {showAudit_}});
         return;
     }
     const auto node = sources().embedded();
-    const bool showsPageCache = node && pageCacheTab_->isChecked();
-    for (QWidget* part : std::initializer_list<QWidget*>{pageCacheTab_, historyTab_, folder_, hot_, hitRate_, hitCard_})
-        part->setVisible(node != nullptr);
+    const bool showsPageCache = node && mainTab_->isChecked();
+    const bool showsBudget = !node && mainTab_->isChecked();
+    const bool showsAudit = auditTab_->isChecked();
+    mainTab_->setText(node ? "Page cache" : "By server");
+    historyTab_->setText(node ? "Sizes and hits" : "Over time");
+    for (QWidget* part : std::initializer_list<QWidget*>{hot_, hitRate_, hitCard_}) part->setVisible(node != nullptr);
+    folder_->setVisible(node && !showsAudit);
+    figures_->setVisible(!showsAudit);
+    audit_->setVisible(showsAudit);
+    budget_->setVisible(showsBudget);
+    setMainWidget(showsAudit ? static_cast<QWidget*>(audit_) : node ? static_cast<QWidget*>(pageCache_) : budget_);
+    if (showsAudit) audit_->refresh();
+    if (showsBudget) budget_->refresh();
     limit_->setVisible(node && !sources().isJoined());
     pageCache_->setVisible(showsPageCache);
     inRam_->setVisible(showsPageCache);
-    history_->setVisible(!showsPageCache);
+    history_->setVisible(historyTab_->isChecked());
     mapped_->setVisible(node && !showsPageCache);
     if (showsPageCache) pageCache_->poll();
     free_->setVisible(!node);

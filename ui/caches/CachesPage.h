@@ -1,5 +1,7 @@
 #pragma once
 
+#include <QAction>
+
 #include "ui/base/Page.h"
 #include "ui/caches/PageCacheView.h"
 #include "ui/charts/Chart.h"
@@ -7,6 +9,9 @@
 #include "ui/widgets/ListTable.h"
 
 namespace henge {
+
+class AuditView;
+class BudgetView;
 
 class CachesPage final : public Page {
 public:
@@ -23,13 +28,17 @@ public:
 
 private:
     void refresh(const std::shared_ptr<const ClusterSnapshot>& snapshot) override;
-    void forgetSource() override { pageCache_->forget(); }
+    void forgetSource() override;
+    void showTab(QPushButton* tab);
     void refreshDisk(const ClusterSnapshot& snapshot, const Interval& span);
     void refreshMemory(const Interval& span);
     void askForLimit();
 
-    QPushButton* pageCacheTab_ = makeButton("Page cache", {}, "quiet");
+    /// The embedded node's page cache, or a cluster's servers.
+    QPushButton* mainTab_ = makeButton("Page cache", {}, "quiet");
     QPushButton* historyTab_ = makeButton("Sizes and hits", {}, "quiet");
+    QPushButton* auditTab_ = makeButton("Audit", {}, "quiet");
+    QAction* showAudit_ = new QAction("Audit a cache on this machine", this);
     QPushButton* limit_ = makeButton("Change the limit…");
     ElidedLabel* folder_ = new ElidedLabel("muted", Qt::ElideMiddle);
     Figure* disk_ = new Figure("On disk");
@@ -44,6 +53,9 @@ private:
     ListTable<UseLine>* byServer_;
     ListTable<UseLine>* byDataSource_;
     PageCacheView* pageCache_;
+    BudgetView* budget_;
+    AuditView* audit_;
+    QWidget* figures_;
     QWidget* history_;
 };
 

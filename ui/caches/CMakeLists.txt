@@ -1,0 +1,1 @@
+target_sources(ui PRIVATE AuditTable.cpp AuditView.cpp BudgetTables.cpp BudgetView.cpp)
