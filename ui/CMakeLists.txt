@@ -57,7 +57,9 @@ target_link_libraries(ui
     PRIVATE resources Qt6::Svg Qt6::PrintSupport QCustomPlotQt6::QCustomPlotQt6)
 
 add_subdirectory(actions)
+add_subdirectory(caches)
 add_subdirectory(explain)
 add_subdirectory(membership)
 add_subdirectory(queues)
 add_subdirectory(rules)
+add_subdirectory(zookeeper)

@@ -71,7 +71,7 @@ ExitCode showAudit(const Options& options, const AuditArguments& arguments) {
     AuditRequest request{.locations = {arguments.locations.begin(), arguments.locations.end()},
                          .infoFolder = arguments.infoFolder,
                          .onlyDataSource = options.dataSourceName()};
-    if (!options.connectionArguments().empty()) {
+    if (options.cluster) {
         request.cluster =
             options.connect({.hasInventories = false, .hasLoadQueues = false, .dataSource = request.onlyDataSource})
                 ->snapshot();

@@ -32,7 +32,7 @@ ZOOKEEPER_CREATE = 1
 HTTP_READS = re.compile(
     rf"GET .*|POST /druid/v2/|DELETE /druid/v2/henge-\w+|POST {API}/metadata/datasources/[^/]+/segments\?full"
 )
-PAGES = ["overview", "servers", "segments", "queues", "caches", "latency", "query", "rules", "explain"]
+PAGES = ["overview", "servers", "segments", "queues", "caches", "latency", "query", "rules", "explain", "zookeeper"]
 
 
 def inward(data: bytes) -> bytes:
@@ -203,7 +203,7 @@ def check_read_only(druid: Druid, historicals: list[str], used: str, unused: str
             ["pause"],
         ]
         # These are about this machine's files, and refuse when it has none.
-        local = [["cache"], ["profiles"], ["warm", used], ["evict", used]]
+        local = [["cache"], ["profiles"], ["warm", used], ["evict", used], ["audit", "."]]
         listed = set(re.findall(r"^  ([a-z][a-z-]+)  ", recorder.run("hengectl", "--help"), re.MULTILINE))
         tried = {words[0] for words in reads + local + actions} | {"resume", "undo"}
         expect("every command is tried", tried, listed)

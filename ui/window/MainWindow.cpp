@@ -28,6 +28,7 @@
 #include "ui/window/Dialogs.h"
 #include "ui/window/Sidebar.h"
 #include "ui/window/StatusLine.h"
+#include "ui/zookeeper/ZooKeeperPage.h"
 
 namespace henge {
 
@@ -46,7 +47,7 @@ std::vector<std::string> localPathsOf(const QMimeData& data) {
 }  // namespace
 
 QStringList MainWindow::pageNames() {
-    return {"overview", "servers", "segments", "queues", "caches", "latency", "query", "rules", "explain"};
+    return {"overview", "servers", "segments", "queues", "caches", "latency", "query", "rules", "explain", "zookeeper"};
 }
 
 MainWindow::MainWindow(SourceOptions options) : sources_(std::move(options)), pages_(new QStackedWidget) {
@@ -54,7 +55,8 @@ MainWindow::MainWindow(SourceOptions options) : sources_(std::move(options)), pa
     explain_ = new ExplainPage(context);
     const std::vector<Page*> pages{new OverviewPage(context), new ServersPage(context), new SegmentsPage(context),
                                    new QueuesPage(context),   new CachesPage(context),  new LatencyPage(context),
-                                   new QueryPage(context),    new RulesPage(context),   explain_};
+                                   new QueryPage(context),    new RulesPage(context),   explain_,
+                                   new ZooKeeperPage(context)};
     for (Page* page : pages) pages_->addWidget(page);
 
     QAction* darkTheme = commands_.add("Dark theme");

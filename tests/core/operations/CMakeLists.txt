@@ -4,6 +4,7 @@ add_core_tests(operations
 add_subdirectory(actions)
 add_subdirectory(membership)
 add_subdirectory(profiles)
+add_subdirectory(zookeeper)
 
 add_core_tests(hengectl_cache SOURCES HengectlCacheTest.cpp LINK test_segments test_zookeeper)
 target_compile_definitions(hengectl_cache_tests PRIVATE HENGECTL="$<TARGET_FILE:hengectl>")

@@ -1,0 +1,1 @@
+add_core_tests(zookeeper_browser SOURCES ZooKeeperBrowserTest.cpp LINK core_operations test_zookeeper)

@@ -1,0 +1,1 @@
+target_sources(ui PRIVATE ZnodeCard.cpp ZnodeRows.cpp ZnodeTree.cpp ZooKeeperPage.cpp)
