@@ -33,5 +33,6 @@ void addActionCommands(CommandLine& commandLine);
 void addCacheCommands(CommandLine& commandLine);
 void addAuditCommand(CommandLine& commandLine);
 void addConnectionCommands(CommandLine& commandLine);
+void addRecordCommand(CommandLine& commandLine);
 
 }  // namespace henge

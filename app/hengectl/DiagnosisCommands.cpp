@@ -32,6 +32,11 @@ std::string commandOf(const Offer& offer) {
 
 /// Offers as commands for the same cluster.
 OfferText commandsFor(const Options& options) {
+    if (options.recording) {
+        const std::string source =
+            " --recording " + shellQuoted(*options.recording) + " --at " + formatTime(options.clock());
+        return [source](const Offer& offer) { return commandOf(offer) + source; };
+    }
     return [connection = options.connectionArguments()](const Offer& offer) { return commandOf(offer) + connection; };
 }
 
@@ -57,7 +62,7 @@ ExitCode showExplanation(const Options& options, const ExplainArguments& argumen
     const Name dataSource(options.dataSource.value_or(arguments.words.front()));
     const TimeZone zone = parseTypedZone(arguments.zone);
     const Interval interval =
-        parseTypedRange(options.dataSource ? text : text.substr(dataSource.str().size() + 1), zone, now());
+        parseTypedRange(options.dataSource ? text : text.substr(dataSource.str().size() + 1), zone, options.clock());
     const RangeExplanation range = orThrow(explainRange(*options.connect(scope), dataSource, interval, probe, {}));
     print(options.isJson ? indented(jsonOf(range, commands)) + "\n" : reportOf(range, zone, arguments.zone, commands));
     return exitCodeOf(range.isHealthy);

@@ -3,6 +3,7 @@
 #include "app/hengectl/actions/CommandText.h"
 #include "core/base/Platform.h"
 #include "core/operations/EmbeddedConnection.h"
+#include "core/operations/history/Replay.h"
 
 namespace henge {
 
@@ -19,6 +20,8 @@ std::string settingArguments(const ClusterAddress& address) {
     return arguments;
 }
 
+Millis Options::clock() const { return recording ? orThrow(parseMoment(*recording, moment.value_or("end"))) : now(); }
+
 std::string Options::connectionArguments() const {
     if (!cluster) return "";
     return cluster->profileName.empty() ? settingArguments(*cluster)
@@ -32,6 +35,7 @@ void Options::requireKnownDataSource(const ClusterSnapshot& snapshot) const {
 }
 
 std::unique_ptr<Connection> Options::connect(const WatchScope& scope) const {
+    if (recording) return orThrow(openReplay(*recording, clock()));
     if (cluster) return orThrow(checkSecrets(*cluster).and_then([&] { return readCluster(*cluster, scope); }));
     auto node = orThrow(EmbeddedConnection::open({.folder = userDataFolder(), .isReadOnly = true}));
     node->waitUntilIdle();

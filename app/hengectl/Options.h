@@ -14,6 +14,8 @@ std::string settingArguments(const ClusterAddress& address);
 struct Options {
     /// Nothing for the embedded node.
     std::optional<ClusterAddress> cluster;
+    std::optional<std::string> recording;
+    std::optional<std::string> moment;
     bool isJson = false;
     std::optional<std::string> dataSource;
 
@@ -23,6 +25,9 @@ struct Options {
 
     std::optional<Name> dataSourceName() const;
     bool includes(Name name) const { return !dataSource || name.str() == *dataSource; }
+
+    /// Now, or the moment of the recording. Throws.
+    Millis clock() const;
 
     /// What a suggested command needs to reach the same cluster: " --zk zk1".
     std::string connectionArguments() const;

@@ -43,6 +43,13 @@ private:
     std::map<std::string, const CLI::Option*> options_;
 };
 
+void checkUseOfRecording(const std::string& command, const Options& options) {
+    constexpr std::array kReaders{"status", "servers", "segments", "queues", "explain", "doctor", "rules", "preview"};
+    if (options.cluster) fail(ErrorCode::kInvalidInput, "Give either --recording or a cluster, not both.");
+    if (std::ranges::count(kReaders, command) == 0)
+        fail(ErrorCode::kNotAllowed, "A recording cannot be changed or queried, so {} takes no --recording.", command);
+}
+
 ExitCode runCommandLine(int argc, char** argv) {
     Options options;
     CLI::App app(
@@ -55,6 +62,12 @@ ExitCode runCommandLine(int argc, char** argv) {
     const AddressOptions address(app);
     CLI::Option* dataSource =
         app.add_option("--datasource", options.dataSource, "Show only this datasource")->type_name("NAME");
+    CLI::Option* recording =
+        app.add_option("--recording", options.recording, "Read this recording in place of a cluster")
+            ->type_name("FILE");
+    app.add_option("--at", options.moment, "The recording's moment, in UTC: 14:03:27, +90s, -5m, start; else its end")
+        ->type_name("TIME")
+        ->needs(recording);
     app.add_flag("--json", options.isJson, "Print JSON in place of a table");
 
     CommandLine commandLine(app);
@@ -67,6 +80,7 @@ ExitCode runCommandLine(int argc, char** argv) {
     addCacheCommands(commandLine);
     addAuditCommand(commandLine);
     addConnectionCommands(commandLine);
+    addRecordCommand(commandLine);
     CLI::App* query = commandLine.add("query", "Run a native query", showQueryAnswer);
     query->add_option("QUERY", options.queryFile, "A JSON file, or - for standard input")->type_name("")->required();
     CLI::Option* segment =
@@ -88,6 +102,7 @@ ExitCode runCommandLine(int argc, char** argv) {
     if (!commandLine.chosen())
         fail(ErrorCode::kInvalidInput, "Name a command, such as status, doctor or explain. See \"hengectl --help\".");
     options.cluster = address.read();
+    if (options.recording) checkUseOfRecording(app.get_subcommands().front()->get_name(), options);
     if (*segment && options.cluster) fail(ErrorCode::kInvalidInput, "Give either --segment or a cluster, not both.");
     if (*query && *dataSource)
         fail(ErrorCode::kInvalidInput, "A query names its own datasource; leave out --datasource.");

@@ -3,3 +3,4 @@ add_library(core_monitor STATIC
     InventoryFollower.cpp QueueFollower.cpp QueueLedger.cpp SegmentLedger.cpp ServerDirectory.cpp
     SnapshotBuilder.cpp SnapshotStore.cpp UsedSegmentsFollower.cpp)
 target_link_libraries(core_monitor PUBLIC core_client absl::btree)
+add_subdirectory(history)

@@ -26,6 +26,9 @@ public:
 
     void setUsed(UsedSegmentsListed list, Millis time);
 
+    /// Takes a row as a history holds it.
+    void restore(const SegmentRow& row) { replace(table_.find(row.id), row); }
+
     /// Brings the segment parts of `snapshot` up to date.
     void publishTo(ClusterSnapshot& snapshot);
 

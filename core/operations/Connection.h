@@ -52,6 +52,11 @@ public:
     /// Never null, and never blocks.
     virtual std::shared_ptr<const ClusterSnapshot> snapshot() const = 0;
 
+    /// Set if it shows one moment of a history, and so can be neither queried nor changed.
+    virtual std::optional<Millis> pastMoment() const { return std::nullopt; }
+    /// What "now" is for its snapshot and evidence.
+    Millis clock() const { return pastMoment().value_or(now()); }
+
     /// Brokers first, then Historicals.
     std::vector<QueryTarget> queryTargets() const;
 

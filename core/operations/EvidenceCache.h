@@ -14,6 +14,9 @@ public:
     /// Null unless it came after `since`.
     std::shared_ptr<const Answer> find(const Question& question, Millis since) const;
     void keep(const Evidence& evidence);
+    Evidence all() const;
+    /// For a source whose answers never change.
+    void keepForever();
 
     /// For after a change to the cluster.
     void clear();
@@ -24,6 +27,7 @@ private:
     mutable std::mutex mutex_;
     Evidence answers_;
     Millis clearedAt_ = 0;
+    bool keepsForever_ = false;
     uint64_t numClears_ = 0;
 };
 

@@ -39,6 +39,8 @@ bool needsWatching(const ClusterSnapshot& snapshot, const std::vector<Explanatio
 
 template <class Judge>
 auto explainWith(Connection& connection, Probe probe, const std::stop_token& stop, Judge judge) {
+    if (probe != Probe::kNone && connection.pastMoment())
+        fail(ErrorCode::kNotAllowed, "A probe sends a real load order, so it needs the live cluster, not a recording.");
     ProbeOutcomes outcomes;
     std::invoke_result_t<Judge, Inquiry&, const ProbeOutcomes&> result;
     const auto look = [&](Millis maxAge) {
@@ -49,7 +51,7 @@ auto explainWith(Connection& connection, Probe probe, const std::stop_token& sto
     auto queue = connection.snapshot()->queue;
     look(0);
     const auto isUnsettled = [&] { return needsWatching(*connection.snapshot(), partsOf(result), probe); };
-    while (isUnsettled() && sinceStart() < kLongestWatch && !stop.stop_requested()) {
+    while (!connection.pastMoment() && isUnsettled() && sinceStart() < kLongestWatch && !stop.stop_requested()) {
         std::this_thread::sleep_for(20ms);
         const auto latest = connection.snapshot()->queue;
         if (std::exchange(queue, latest) == latest) continue;
@@ -132,8 +134,9 @@ Result<std::vector<Finding>> watchAndConsultDoctor(Connection& connection, std::
                                                    const std::stop_token& stop) {
     const auto isUnderWay = [](const Finding& finding) { return finding.cause.kind == CauseKind::kLoadInProgress; };
     auto findings = consultDoctor(connection, onlyDataSource, 0, stop);
-    for (const Stopwatch stopwatch;
-         findings && std::ranges::any_of(*findings, isUnderWay) && stopwatch.elapsedMillis() < kLongestWatch;) {
+    for (const Stopwatch stopwatch; !connection.pastMoment() && findings &&
+                                    std::ranges::any_of(*findings, isUnderWay) &&
+                                    stopwatch.elapsedMillis() < kLongestWatch;) {
         std::this_thread::sleep_for(1s);
         findings = consultDoctor(connection, onlyDataSource, kBackgroundEvidenceAge, stop);
     }

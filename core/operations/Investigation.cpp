@@ -9,7 +9,7 @@ Result<> investigate(Connection& connection, Millis maxAge, const std::stop_toke
         const Millis since = maxAge > 0 ? now() - maxAge : INT64_MAX;
         Evidence evidence;
         while (true) {
-            Inquiry inquiry(*snapshot, evidence, now());
+            Inquiry inquiry(*snapshot, evidence, connection.clock());
             judge(inquiry);
             if (inquiry.isComplete()) return;
             std::vector<Question> open;

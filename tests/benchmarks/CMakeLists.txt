@@ -1,2 +1,6 @@
 add_executable(diagnosis_benchmark DiagnosisBenchmark.cpp)
 target_link_libraries(diagnosis_benchmark PRIVATE test_scripted_cluster)
+
+add_executable(history_benchmark HistoryBenchmark.cpp)
+target_compile_options(history_benchmark PRIVATE -O2)
+target_link_libraries(history_benchmark PRIVATE core_monitor)

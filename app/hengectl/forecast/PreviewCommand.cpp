@@ -17,7 +17,7 @@ namespace {
 void checkChoice(const Options& options, bool isForDefaults) {
     if (isForDefaults && options.dataSource)
         fail(ErrorCode::kInvalidInput, "Give either --datasource or --defaults, not both.");
-    if (!options.cluster)
+    if (!options.cluster && !options.recording)
         fail(ErrorCode::kInvalidInput, "The embedded node has no rules. Name a cluster with --zk, --url or --profile.");
 }
 
@@ -35,12 +35,12 @@ std::optional<std::vector<Rule>> readRules(const Options& options, const Preview
     return std::move(*rules);
 }
 
-Scenario whatIfsOf(const PreviewArguments& arguments) {
+Scenario whatIfsOf(const Options& options, const PreviewArguments& arguments) {
     Scenario scenario;
     for (const std::string& server : arguments.lost) scenario.lost.emplace_back(server);
     for (const std::string& server : arguments.drained) scenario.drained.emplace_back(server);
     for (const std::string& text : arguments.added) scenario.added.push_back(parseAddedServers(text));
-    if (arguments.date) scenario.date = parseComingDate(*arguments.date, now());
+    if (arguments.date) scenario.date = parseComingDate(*arguments.date, options.clock());
     return scenario;
 }
 
@@ -53,7 +53,7 @@ void requireSegments(const ClusterSnapshot& snapshot, Name dataSource) {
 ExitCode showPreview(const Options& options, const PreviewArguments& arguments) {
     checkChoice(options, arguments.isForDefaults);
     const std::optional<std::vector<Rule>> rules = readRules(options, arguments);
-    Scenario scenario = whatIfsOf(arguments);
+    Scenario scenario = whatIfsOf(options, arguments);
     // Every datasource competes for the same room.
     const auto connection = options.connect({.hasLoadQueues = false});
     Result<Forecast> result;

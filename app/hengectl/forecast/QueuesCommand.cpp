@@ -18,6 +18,7 @@ namespace {
 constexpr auto kRight = TextTable::Align::kRight;
 
 std::unique_ptr<Connection> connect(const Options& options, int numSeconds) {
+    if (options.recording) return options.connect({});
     if (numSeconds == 0) {
         auto connection = options.connect({.hasInventories = false, .hasUsedSegments = false});
         if (connection->snapshot()->queue->empty()) return connection;
@@ -38,7 +39,7 @@ Json jsonOf(const PlacedEntry& entry, bool hasWatched) {
                         {"position", orNull(isQueued, entry.position)},
                         {"purpose", orNull(isQueued, entry.purposeName())},
                         {"workedOn", orNull(entry.isWorkedOn)},
-                        {"ageMillis", orNull(hasWatched, now() - entry.firstSeenAt)},
+                        {"ageMillis", orNull(hasWatched, entry.age)},
                         {"attempts", orNull(hasWatched, entry.numAttempts)},
                         {"failure", orNull(!entry.failure.empty(), entry.failure)}};
 }
@@ -85,7 +86,7 @@ void printEntries(const std::vector<PlacedEntry>& entries, bool hasWatched) {
         std::vector<std::string> cells{each.server.str(), each.position > 0 ? formatCount(each.position) : "-",
                                        std::string(actionName(each.action)), asciiLower(each.stateName()),
                                        each.numBytes >= 0 ? formatBytes(each.numBytes) : "?"};
-        if (hasWatched) cells.insert(cells.end(), {formatAge(now() - each.firstSeenAt), formatCount(each.numAttempts)});
+        if (hasWatched) cells.insert(cells.end(), {formatAge(each.age), formatCount(each.numAttempts)});
         cells.push_back(each.subject + (each.failure.empty() ? "" : ": " + each.failure));
         table.add(cells);
     }
@@ -93,7 +94,7 @@ void printEntries(const std::vector<PlacedEntry>& entries, bool hasWatched) {
 }
 
 void printReport(const QueueReport& report, const Options& options, const QueuesArguments& arguments) {
-    const bool hasWatched = arguments.numSeconds > 0;
+    const bool hasWatched = arguments.numSeconds > 0 || options.recording;
     if (options.isJson) {
         JsonListPrinter list;
         if (arguments.isByServer) {

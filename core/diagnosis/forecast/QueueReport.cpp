@@ -100,6 +100,7 @@ ServerQueue summarise(Inquiry& inquiry, std::span<PlacedEntry> entries) {
     bool hasSoundLoad = false;
     for (PlacedEntry& entry : entries) {
         entry.numBytes = sizeOf(entry, inquiry);
+        entry.age = inquiry.now() - entry.firstSeenAt;
         if (isFailing(entry)) ++queue.numFailed;
         if (entry.stage == Stage::kFailed) continue;
         hasSoundLoad |= entry.action == SegmentAction::kLoad && !isFailing(entry);

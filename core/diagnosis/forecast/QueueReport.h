@@ -10,6 +10,8 @@ struct PlacedEntry : QueueEntry {
     RankedEntry::Purpose purpose = RankedEntry::Purpose::kFirstCopy;
     /// Nothing if the server does not tell how many it works on at once.
     std::optional<bool> isWorkedOn;
+    /// Since it was first seen.
+    Millis age = 0;
 
     /// "Loading", "Waiting", "Left the queue"
     std::string_view stateName() const;

@@ -1,1 +1,2 @@
 add_core_tests(monitor SOURCES ClusterWatcherTest.cpp SnapshotBuilderTest.cpp LINK core_monitor test_zookeeper)
+add_subdirectory(history)

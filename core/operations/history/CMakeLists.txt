@@ -1,0 +1,1 @@
+target_sources(core_operations PRIVATE JournalSearch.cpp Recorder.cpp Replay.cpp Survey.cpp)

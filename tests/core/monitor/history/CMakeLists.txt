@@ -1,0 +1,1 @@
+add_core_tests(history SOURCES HistoryTest.cpp LINK core_monitor)
