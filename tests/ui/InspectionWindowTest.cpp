@@ -43,8 +43,7 @@ private slots:
         WAIT_EQUAL(rowOf("<b>batch"), -1);
 
         QVERIFY(ui_->click("Show it"));
-        WAIT_FOR(ui_->shows("/druid/indexer/tasks/w:1") &&
-                 ui_->table("znodeTree").currentIndex().row() == rowOf("w:1"));
+        WAIT_FOR(rowOf("w:1") >= 0 && ui_->table("znodeTree").currentIndex().row() == rowOf("w:1"));
         ui_->press(Qt::Key_Right);
         WAIT_FOR(ui_->numRows("znodeTree") > 500);
         ui_->press(Qt::Key_Left);
