@@ -58,6 +58,7 @@ target_link_libraries(ui
 
 add_subdirectory(actions)
 add_subdirectory(caches)
+add_subdirectory(connect)
 add_subdirectory(explain)
 add_subdirectory(membership)
 add_subdirectory(queues)

@@ -8,10 +8,11 @@
 #include "core/base/Text.h"
 #include "core/base/TypedTime.h"
 #include "core/operations/profiles/ProfileStore.h"
+#include "ui/base/Page.h"
 #include "ui/base/Wording.h"
+#include "ui/connect/ConnectDialog.h"
 #include "ui/explain/ExplainForm.h"
 #include "ui/theme/Theme.h"
-#include "ui/window/Dialogs.h"
 #include "ui/window/MainWindow.h"
 #include "ui/window/Screenshot.h"
 
@@ -137,6 +138,12 @@ void endOnSignal() {
     }).detach();
 }
 
+/// A key's passphrase is optional, so only the keyring can tell whether a profile has one.
+bool mayLackSecrets(const ClusterAddress& address) {
+    return !checkSecrets(address) ||
+           (!address.profileName.empty() && !address.certificateFile.empty() && address.keyPassword.empty());
+}
+
 void runWindow(const Arguments& arguments) {
     // A screenshot looks the same whatever the settings hold, and leaves them alone.
     const bool isInteractive = arguments.screenshot.isEmpty();
@@ -147,8 +154,11 @@ void runWindow(const Arguments& arguments) {
     MainWindow window({.embedded = {.folder = userDataFolder(), .port = arguments.port},
                        .sampleFolder = userDataFolder() / "sample-deep-storage"});
     Sources& sources = window.sources();
-    if (arguments.cluster) orThrow(sources.connectTo(*arguments.cluster));
-    if (!arguments.cluster || arguments.port) sources.showEmbedded();
+    const bool awaitsSecrets = isInteractive && arguments.cluster && mayLackSecrets(*arguments.cluster);
+    const bool connects = arguments.cluster && !awaitsSecrets;
+    if (connects)
+        orThrow(checkSecrets(*arguments.cluster).and_then([&] { return sources.connectTo(*arguments.cluster); }));
+    if (!connects || arguments.port) sources.showEmbedded();
     if (!arguments.files.empty()) sources.loadFiles(arguments.files);
     if (arguments.wantsSample) sources.loadSample();
     sources.showCluster();
@@ -159,6 +169,7 @@ void runWindow(const Arguments& arguments) {
     window.showPage(arguments.page);
     if (arguments.question) window.explain(*arguments.question);
     window.show();
+    if (awaitsSecrets) connectOrAsk({sources, window.commands()}, *arguments.cluster, &window);
     if (isInteractive) {
         QApplication::exec();
     } else {

@@ -19,7 +19,8 @@ Answer unreachable(std::string problem) {
 Answer askZooKeeper(const Witnesses& witnesses, const Question& question, const std::stop_token& stop) {
     const char* folder = question.topic == Question::Topic::kSegmentFolders ? "/segments" : "/loadQueue";
     const std::optional<ZooKeeperAccess>& access = witnesses.route.zooKeeper();
-    if (!access) return unreachable(kNoZooKeeper);
+    // No fault of the cluster or the network, so it must not keep the doctor from a verdict.
+    if (!access) return {.outcome = Answer::Outcome::kAbsent, .problem = kNoZooKeeper, .time = now()};
     const auto counts = countGrandchildren(*access, witnesses.route.basePath() + folder, stop);
     if (!counts) return unreachable(counts.error().message);
     return {.json = Json::Object(counts->begin(), counts->end()), .time = now()};

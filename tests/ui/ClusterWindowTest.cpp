@@ -1,6 +1,8 @@
 #include <QPlainTextEdit>
+#include <QPushButton>
 #include <QSettings>
 
+#include "core/operations/profiles/ProfileStore.h"
 #include "tests/support/FakeDruid.h"
 #include "tests/ui/WindowDriver.h"
 #include "ui/base/Wording.h"
@@ -13,6 +15,21 @@ class ClusterWindowTest final : public QObject {
     Q_OBJECT
 
 private slots:
+    void testsAUrlAndSavesItAsAProfile() {
+        WindowDriver ui;
+        qputenv("XDG_CONFIG_HOME", ui.folder().c_str());
+        ui.window().sources().showEmbedded();
+        QVERIFY(ui.click("Connect to a cluster…"));
+        QVERIFY(ui.fill("Or a URL", QString("http://127.0.0.1:%1").arg(freePort())));
+        QVERIFY(ui.click("Test connection"));
+        WAIT_FOR(ui.shows("Nothing of the cluster can be shown"));
+        QVERIFY(ui.fill("Save as a profile", "Staging"));
+        QVERIFY(ui.click("Connect"));
+        WAIT_EQUAL(ui.window().sources().title(), "Staging");
+        QCOMPARE(ProfileStore().find("Staging").profileColor, "blue");
+        QVERIFY(!ui.find<QPushButton>("membershipButton").isVisible());
+    }
+
     void saysWhatIsWrongWithAnAddress() {
         WindowDriver ui;
         ui.window().sources().showEmbedded();

@@ -71,7 +71,7 @@ Notice Page::connectionNotice(const Freshness& serverList) const {
     const std::vector actions{commands().changeAddress, commands().showEmbedded};
     if (serverList.state == Freshness::State::kLoading) {
         return {"waiting", "Connecting to " + sources().title() + "…",
-                subject_ + " will show here once ZooKeeper answers.", actions};
+                subject_ + " will show here once the cluster answers.", actions};
     }
     return {"warning", "Not connected",
             sentence(serverList.problem) + "\nHenge keeps trying. " + subject_ +

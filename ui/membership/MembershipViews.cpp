@@ -61,11 +61,14 @@ void follow(Sources& sources, QObject* receiver, Refresh refresh) {
     refresh();
 }
 
+/// A node announces itself in ZooKeeper, which a connection through a URL does not reach.
+bool canJoin(const Sources& sources) { return sources.member() && sources.member()->cluster().url.empty(); }
+
 }  // namespace
 
 void addMembershipEntries(QMenu& menu, const PageContext& context) {
     const auto& [sources, commands] = context;
-    if (!sources.cluster()) return;
+    if (!canJoin(sources)) return;
     if (!sources.isJoined()) return menu.addAction(commands.joinCluster);
     if (sources.membership().stage == Stage::kWithdrawn) menu.addAction(commands.rejoinCluster);
     menu.addAction(commands.leaveCluster);
@@ -90,7 +93,7 @@ QPushButton* makeMembershipButton(const PageContext& context) {
         button->setText(sources.isJoined() ? look.word : "Join…");
         button->setIcon(sources.isJoined() ? toneIcon(look.tone) : themedIcon("node"));
         button->setToolTip(plainToolTip(detailOf(sources)));
-        button->setVisible(sources.isJoined() || !sources.isEmbeddedShown());
+        button->setVisible(sources.isJoined() || (canJoin(sources) && !sources.isEmbeddedShown()));
     });
     return button;
 }
@@ -136,7 +139,7 @@ void MembershipCard::refresh() {
     showNode_->setVisible(isJoined && !sources.isEmbeddedShown());
     showRules_->setVisible(isJoined);
     leave_->setVisible(isJoined);
-    setVisible(isJoined || !sources.isEmbeddedShown());
+    setVisible(isJoined || (canJoin(sources) && !sources.isEmbeddedShown()));
 }
 
 }  // namespace henge

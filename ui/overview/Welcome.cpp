@@ -44,7 +44,7 @@ QWidget* makeWelcome(const Commands& commands) {
                                 "Pick a segment's index.zip, or drop files and folders anywhere in this window.",
                                 makeButton(commands.loadFiles)),
                      makeChoice("cluster", "Watch a cluster",
-                                "Give its ZooKeeper address. Henge only observes, and changes nothing there.",
+                                "Give its ZooKeeper address or URL. Henge only observes, and changes nothing there.",
                                 makeButton(commands.connectToCluster))}));
     QWidget* block = wrapLayout(column);
     block->setMaximumWidth(800);

@@ -14,6 +14,7 @@
 #include "ui/actions/ActionCenter.h"
 #include "ui/base/SubjectMenu.h"
 #include "ui/caches/CachesPage.h"
+#include "ui/connect/ConnectDialog.h"
 #include "ui/explain/ExplainPage.h"
 #include "ui/latency/LatencyPage.h"
 #include "ui/overview/OverviewPage.h"

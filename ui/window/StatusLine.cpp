@@ -5,6 +5,7 @@
 #include "ui/base/Sources.h"
 #include "ui/base/Wording.h"
 #include "ui/caches/PageCacheStatus.h"
+#include "ui/connect/AddressForm.h"
 #include "ui/membership/MembershipViews.h"
 #include "ui/models/ClusterCells.h"
 
@@ -25,6 +26,17 @@ std::pair<Tone, QString> stateOf(const Sources& sources, const ClusterSnapshot& 
     return isWhole ? std::pair{Tone::kGood, "Live"} : std::pair{Tone::kWarning, "Live, with parts unknown"};
 }
 
+/// The one on show, or null. It lives as long as it is on show.
+const ClusterConnection* clusterOf(const Sources& sources) {
+    return dynamic_cast<const ClusterConnection*>(sources.connection().get());
+}
+
+QString placeOf(const Sources& sources) {
+    const ClusterConnection* cluster = clusterOf(sources);
+    if (!cluster) return sources.title();
+    return (cluster->address().url.empty() ? "ZooKeeper " : "") + toQt(cluster->name());
+}
+
 }  // namespace
 
 const Freshness* stalestPart(const ClusterSnapshot& snapshot) {
@@ -42,6 +54,7 @@ StatusLine::StatusLine(const PageContext& context, QWidget* permission) : contex
     QHBoxLayout* row = makeRow(6);
     row->setContentsMargins(kGap, 0, kGap, 1);
     row->addStrut(22);
+    row->addWidget(profile_);
     row->addWidget(icon_);
     row->addWidget(connection_, 1);
     row->addWidget(new PageCacheStatus(context));
@@ -53,8 +66,20 @@ StatusLine::StatusLine(const PageContext& context, QWidget* permission) : contex
     row->addWidget(permission);
     addPermanentWidget(wrapLayout(row), 1);
     paused_->setIcon(themedIcon("pause", ColorRole::kWarning));
+    profile_->setToolTip("This cluster's profile. Click for another.");
+    connect(profile_, &QPushButton::clicked, context.commands.connectToCluster, &QAction::trigger);
+    connect(&context.sources, &Sources::switched, this, &StatusLine::refreshProfile);
+    refreshProfile();
     connect(paused_, &QPushButton::clicked, this, [this] { emit context_.commands.pageWanted("servers"); });
     connect(stopRepeat_, &QPushButton::clicked, this, [this] { context_.commands.repeatQuery->setChecked(false); });
+}
+
+void StatusLine::refreshProfile() {
+    const ClusterConnection* cluster = clusterOf(context_.sources);
+    const ClusterAddress address = cluster ? cluster->address() : ClusterAddress();
+    profile_->setVisible(!address.profileName.empty());
+    profile_->setText(plainCaption(toQt(address.profileName)));
+    profile_->setIcon(profileIcon(address.profileColor));
 }
 
 void StatusLine::poll() {
@@ -62,8 +87,7 @@ void StatusLine::poll() {
     const auto snapshot = sources.snapshot();
     const auto [tone, state] = stateOf(sources, *snapshot);
     if (std::exchange(tone_, tone) != tone) icon_->setIcon(toneIcon(tone));
-    connection_->setText((sources.isEmbeddedShown() ? sources.title() : "ZooKeeper " + sources.title()) + "  ·  " +
-                         state);
+    connection_->setText(placeOf(sources) + "  ·  " + state);
     paused_->setVisible(sources.coordination() && sources.coordination()->isPaused);
     const bool isRepeating = context_.commands.repeatQuery->isChecked();
     stopRepeat_->setVisible(isRepeating);

@@ -15,7 +15,11 @@ public:
     void poll();
 
 private:
+    /// Shows the profile of the cluster on show, if it has one.
+    void refreshProfile();
+
     PageContext context_;
+    QPushButton* profile_ = makeButton(QString(), {}, "quiet");
     IconView* icon_ = new IconView(14);
     ElidedLabel* connection_ = new ElidedLabel("muted");
     QPushButton* paused_ = makeButton("Coordination is paused", {}, "link");
