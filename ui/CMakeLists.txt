@@ -30,6 +30,8 @@ add_library(ui STATIC
     query/ResultChart.cpp
     query/ResultView.cpp
     query/StarterQueries.cpp
+    segments/CoverageView.cpp
+    segments/SegmentGroups.cpp
     segments/SegmentRows.cpp
     segments/SegmentsPage.cpp
     servers/ServersPage.cpp
@@ -44,7 +46,9 @@ add_library(ui STATIC
     widgets/FlowLayout.cpp
     widgets/FormDialog.cpp
     widgets/TableHeader.cpp
+    widgets/TimeTicks.cpp
     window/BannerStack.cpp
+    window/CommandPalette.cpp
     window/DetailsPanel.cpp
     window/Dialogs.cpp
     window/MainWindow.cpp

@@ -1,7 +1,7 @@
 find_path(RAPIDJSON_INCLUDE_DIR rapidjson/reader.h REQUIRED)
 
 add_library(core_base STATIC
-    EventLoop.cpp Files.cpp Folders.cpp Json.cpp JsonParser.cpp JsonWriter.cpp Log.cpp MappedFile.cpp Nearest.cpp
+    Csv.cpp EventLoop.cpp Files.cpp Folders.cpp Json.cpp JsonParser.cpp JsonWriter.cpp Log.cpp MappedFile.cpp Nearest.cpp
     NestedProperties.cpp Numbers.cpp Placeholders.cpp Platform.cpp Properties.cpp Result.cpp SmileFormat.cpp
     SmileParser.cpp SmileWriter.cpp Text.cpp ThreadPool.cpp Time.cpp TimeZone.cpp TypedTime.cpp Units.cpp WorkMeter.cpp)
 target_include_directories(core_base SYSTEM PRIVATE "${RAPIDJSON_INCLUDE_DIR}")

@@ -5,3 +5,4 @@ add_library(core_diagnosis STATIC
     SegmentState.cpp SegmentWalk.cpp Sentences.cpp ServerFindings.cpp Standalone.cpp Standing.cpp TierCauses.cpp VersionMap.cpp)
 target_link_libraries(core_diagnosis PUBLIC core_model absl::flat_hash_map)
 add_subdirectory(forecast)
+add_subdirectory(search)

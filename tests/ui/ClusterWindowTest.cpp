@@ -57,13 +57,13 @@ private slots:
         cluster.first.change(SegmentAction::kLoad, segmentJson("shop", 2));
         WAIT_EQUAL(ui.column("segmentTable", "Servers"), QStringList(toQt(cluster.first.name())));
         QVERIFY(ui.shows("Read-only"));
-        ui.clickCell("segmentTable", 0, SegmentRows::kDataSource);
+        ui.clickCell("segmentTable", 0, SegmentRows::columnOf(SegmentField::kDataSource));
         QVERIFY(ui.shows(toQt(idOf(segmentJson("shop", 2)))));
 
         cluster.second.change(SegmentAction::kLoad, segmentJson("shop", 1));
         WAIT_EQUAL(ui.numRows("segmentTable"), 2);
         QCOMPARE(ui.table("segmentTable").selectedSourceRows(), std::vector{1});
-        ui.clickCell("segmentTable", 0, SegmentRows::kServers);
+        ui.clickCell("segmentTable", 0, SegmentRows::columnOf(SegmentField::kServers));
         QVERIFY(ui.shows(toQt(cluster.second.url())));
         QVERIFY(ui.click("Show its segments"));
         QCOMPARE(ui.column("segmentTable", "Servers"), QStringList(toQt(cluster.second.name())));

@@ -1,4 +1,5 @@
 #include <QAbstractItemModelTester>
+#include <QComboBox>
 #include <QFileDialog>
 #include <QLineEdit>
 #include <QPlainTextEdit>
@@ -8,6 +9,8 @@
 #include "ui/base/Page.h"
 #include "ui/base/Wording.h"
 #include "ui/charts/Chart.h"
+#include "ui/segments/CoverageView.h"
+#include "ui/segments/SegmentsPage.h"
 
 namespace henge {
 
@@ -228,6 +231,45 @@ private slots:
         QVERIFY(ui_->click("Dark theme"));
         WAIT_FOR(ui_->window().grab().toImage().pixelColor(ui_->window().width() - 4, 4).lightness() < 60);
         QCOMPARE(QSettings().value("theme"), "dark");
+    }
+
+    void segmentsGroupShowOnATimelineAndExport() {
+        loadSegments();
+        auto& view = ui_->find<QComboBox>("segmentView");
+        view.setCurrentText("By datasource");
+        WAIT_EQUAL(ui_->column("segmentGroupTable", "Group"), QStringList({"orders", "web_requests"}));
+        ui_->clickCell("segmentGroupTable", 0, 0);
+        QTest::keyClick(&ui_->table("segmentGroupTable"), Qt::Key_Return);
+        WAIT_EQUAL(ui_->column("segmentTable", "Datasource"), QStringList(numSegments_ / 2, "orders"));
+
+        const Path file = ui_->folder() / "segments.csv";
+        static_cast<SegmentsPage&>(ui_->find<QWidget>("segments")).exportTo(file.c_str());
+        WAIT_FOR(ui_->shows("Exported"));
+        QCOMPARE(std::ranges::count(readFile(file), '\n'), numSegments_ / 2 + 1);
+
+        QVERIFY(ui_->click("Only orders"));
+        view.setCurrentText("Timeline");
+        auto& timeline = static_cast<CoverageView&>(ui_->find<QWidget>("coverage"));
+        WAIT_EQUAL(std::ssize(timeline.coverage().lanes), 2);
+        for (const Qt::Key key : {Qt::Key_Plus, Qt::Key_Plus, Qt::Key_Down, Qt::Key_Return})
+            QTest::keyClick(&timeline, key);
+        WAIT_EQUAL(ui_->column("segmentTable", "Datasource"), QStringList{"web_requests"});
+    }
+
+    void thePaletteGoesToPagesDataSourcesAndPastedIds() {
+        loadSegments();
+        const auto goTo = [&](const QString& text) {
+            QVERIFY(ui_->click("Go to… (Ctrl+K)"));
+            QVERIFY(ui_->fill("Go to", text));
+            QTest::keyClick(&ui_->find<QWidget>("paletteField"), Qt::Key_Return);
+            WAIT_FOR(!ui_->window().findChild<QWidget*>("commandPalette"));
+        };
+        goTo("que");
+        QCOMPARE(ui_->window().currentPage().objectName(), "queues");
+        goTo("ORDERS");
+        WAIT_EQUAL(ui_->numRows("segmentTable"), numSegments_ / 2);
+        goTo(QString(" \"%1\",").arg(ui_->window().sources().snapshot()->segments[0].id.str().c_str()));
+        QCOMPARE(ui_->window().currentPage().objectName(), "explain");
     }
 };
 

@@ -122,7 +122,7 @@ private slots:
         QVERIFY(shownAt(table, 0).id == segmentNumber(5).id);
 
         table.rows().setFilter("v1_3 served");
-        table.sortByColumn(SegmentRows::kServers, Qt::AscendingOrder);
+        table.sortByColumn(SegmentRows::columnOf(SegmentField::kServers), Qt::AscendingOrder);
         WAIT_EQUAL(table.rows().rowCount(), 250'000);
         QCOMPARE(shownAt(table, 0).servers.front().str(), "Host0:8083");
         QCOMPARE(shownAt(table, 249'999).servers.front().str(), "Host2:8083");

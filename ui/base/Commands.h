@@ -32,7 +32,8 @@ public:
     QAction* joinCluster = add("Join the cluster…", "node");
     QAction* rejoinCluster = add("Try to join again…", "retry");
     QAction* leaveCluster = add("Leave the cluster…");
-    QAction* writeQuery = add("Write a query", "query");
+    QAction* goTo = add("Go to… (Ctrl+K)", "search");
+QAction* writeQuery = add("Write a query", "query");
     /// Checkable.
     QAction* repeatQuery = add("Repeat every second");
     /// Checkable. Until it is checked, a cluster is only read.
@@ -43,7 +44,9 @@ signals:
     void pageWanted(const QString& name);
     void detailsWanted(const henge::Subject& subject);
     void segmentsWanted(const QString& filter);
-    void queryWanted(const QString& text, henge::Name server);
+    /// Exactly its segments, where a filter would match parts of other names.
+void dataSourceWanted(henge::Name dataSource);
+void queryWanted(const QString& text, henge::Name server);
 
     /// Only names the wish: nothing changes before the user has seen the plan.
     void actionWanted(const henge::Action& action);

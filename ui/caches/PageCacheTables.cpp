@@ -33,7 +33,8 @@ Cell ResidencyRows::cell(int row, int column) const {
 
 std::vector<int> ResidencyRows::arrange(const Arrangement& arrangement, const std::stop_token& stop) const {
     Arrangement ofSegments = arrangement;
-    ofSegments.sortColumn = arrangement.sortColumn == kSize ? SegmentRows::kSize : SegmentRows::kDataSource;
+    ofSegments.sortColumn = arrangement.sortColumn == kSize ? SegmentRows::columnOf(SegmentField::kSize)
+                                                            : SegmentRows::columnOf(SegmentField::kDataSource);
     ofSegments.isDescending =
         arrangement.isDescending && (arrangement.sortColumn == kSize || arrangement.sortColumn == kSegment);
     std::vector<int> order = segments_.arrange(ofSegments, stop);

@@ -8,6 +8,7 @@
 #include "core/base/Units.h"
 #include "ui/base/Wording.h"
 #include "ui/theme/Theme.h"
+#include "ui/widgets/TimeTicks.h"
 
 namespace henge {
 
@@ -34,22 +35,6 @@ QString captionOf(const RuleTimeline::Share& share) {
     QString title = toQt(share.title);
     title[0] = title[0].toUpper();
     return title;
-}
-
-/// Round times, at most `limit` of them.
-std::vector<Millis> ticksIn(const Interval& range, int64_t limit) {
-    std::vector<Millis> ticks;
-    const Millis least = (range.end - range.start) / std::max<int64_t>(limit, 1);
-    for (const Millis step : {kHour, 6 * kHour, kDay, 2 * kDay, 7 * kDay, 14 * kDay}) {
-        if (step < least) continue;
-        for (Millis time = (range.start / step + 1) * step; time < range.end; time += step) ticks.push_back(time);
-        return ticks;
-    }
-    int64_t step = 1;
-    while (step * 31 * kDay < least) step *= step == 1 ? 3 : 2;
-    for (int64_t month = (monthIndex(range.start) / step + 1) * step; month <= monthIndex(range.end); month += step)
-        ticks.push_back(addMonths(0, month));
-    return ticks;
 }
 
 class Swatch final : public QWidget {

@@ -1,29 +1,29 @@
 #pragma once
 
-#include "core/model/ClusterSnapshot.h"
+#include "core/diagnosis/search/SegmentSearch.h"
 #include "ui/models/Rows.h"
 
 namespace henge {
 
-/// A snapshot's segments as a table. The filter's words must all occur in a segment's id, state or servers, in any
-/// case.
+/// A snapshot's segments as a table, with a column for each SegmentField.
 class SegmentRows final : public Rows {
 public:
-    enum Column { kDataSource, kInterval, kPartition, kState, kSize, kServers, kVersion };
     static std::vector<TableColumn> columns();
+    static constexpr int columnOf(SegmentField field) { return static_cast<int>(field); }
 
-    explicit SegmentRows(std::shared_ptr<const ClusterSnapshot> snapshot);
+    explicit SegmentRows(std::shared_ptr<const ClusterSnapshot> snapshot, const SegmentScope& scope = {})
+        : search_(std::move(snapshot), scope) {}
 
-    const SegmentRow& at(int row) const { return snapshot_->segments[row]; }
-    int size() const override { return static_cast<int>(snapshot_->segments.size()); }
+    const SegmentSearch& search() const { return search_; }
+    const SegmentRow& at(int row) const { return search_.snapshot().segments[row]; }
+    int size() const override { return static_cast<int>(search_.snapshot().segments.size()); }
     Cell cell(int row, int column) const override;
     Subject subject(int row) const override { return at(row).id; }
     std::vector<int> arrange(const Arrangement& arrangement, const std::stop_token& stop) const override;
     std::vector<int> positionsOf(const Rows& earlier) const override;
 
 private:
-    std::shared_ptr<const ClusterSnapshot> snapshot_;
-    bool knowsAllCopies_;
+    SegmentSearch search_;
 };
 
 }  // namespace henge

@@ -1,27 +1,59 @@
 #include "ui/segments/SegmentsPage.h"
 
+#include <QComboBox>
+#include <QFileDialog>
 #include <QLineEdit>
 #include <QMenu>
 #include <QShortcut>
+#include <QStackedWidget>
 
 #include "core/base/Units.h"
+#include "core/diagnosis/search/SegmentCsv.h"
 #include "ui/base/Commands.h"
 #include "ui/base/Sources.h"
 #include "ui/base/SubjectMenu.h"
 #include "ui/base/Wording.h"
+#include "ui/segments/CoverageView.h"
+#include "ui/segments/SegmentGroups.h"
 #include "ui/segments/SegmentRows.h"
 #include "ui/widgets/Card.h"
 #include "ui/widgets/DataTable.h"
 
 namespace henge {
 
+namespace {
+
+constexpr const char* kExportText = "Export…";
+/// A large table that changes all the time rests between renewals: a second for a million rows.
+constexpr size_t kRowsPerMillisOfRest = 1000;
+
+}  // namespace
+
 SegmentsPage::SegmentsPage(const PageContext& context)
     : Page(context, "segments", "Segments", "The segments"),
       filter_(makeFilterField(this, "Filter by id, date, state or server (Ctrl+F)")),
+      view_(makePicker("View", 11)),
+      scopeChip_(makeButton({}, "close", "chip")),
       count_(makeLabel({}, "muted")),
       explain_(makeButton("Explain it", "explain")),
       drop_(makeButton("Drop…", "drop")),
-      table_(new DataTable("segmentTable", SegmentRows::columns())) {
+      export_(makeButton(kExportText)),
+      zoomOut_(makeButton("Show all time")),
+      views_(new QStackedWidget),
+      table_(new DataTable("segmentTable", SegmentRows::columns())),
+      groups_(makeSegmentGroupTable()),
+      coverage_(new CoverageView([this](Name dataSource, const Interval& interval) {
+          SegmentScope scope = scope_;
+          scope.dataSource = dataSource;
+          scope.interval = interval;
+          listSegmentsOf(scope);
+      })) {
+    layOut(context);
+    connectParts();
+    switchView();
+}
+
+void SegmentsPage::layOut(const PageContext& context) {
     auto* menu = new QMenu(this);
     menu->addActions({commands().loadFiles, commands().loadFolder, commands().loadSample});
     load_ = makeMenuButton("Load", "plus", menu);
@@ -33,20 +65,48 @@ SegmentsPage::SegmentsPage(const PageContext& context)
         addSegmentChanges(*changes, context, selectedIds());
     });
     change_ = makeMenuButton("Change", {}, changes);
-    for (QWidget* tool : {explain_, change_, drop_, load_}) tools().addWidget(tool);
+    export_->setToolTip("Save the rows of the table as CSV");
+    zoomOut_->setToolTip("Zoom out (Home). Ctrl and the wheel, or + and -, zoom; the arrow keys move");
+    for (QWidget* tool : {explain_, change_, drop_, export_, zoomOut_, load_}) tools().addWidget(tool);
 
+    view_->setObjectName("segmentView");
+    view_->addItems({"Table", "Timeline"});
+    for (const auto& [title, field] :
+         {std::pair("By datasource", SegmentField::kDataSource), std::pair("By state", SegmentField::kState),
+          std::pair("By server", SegmentField::kServers), std::pair("By version", SegmentField::kVersion)})
+        view_->addItem(title, static_cast<int>(field));
+    scopeChip_->setObjectName("segmentScope");
+    scopeChip_->hide();
     QHBoxLayout* row = makeRow(kGap);
+    row->addWidget(view_);
     row->addWidget(filter_, 100);
     row->addStretch(1);
     row->addWidget(count_);
-    setMainWidget(table_);
-    table_->setSpareColumns({"Version", "Size", "Servers", "Part"});
+    table_->setSpareColumns({"Version", "Size", "Queued", "Servers", "Part"});
+    for (QWidget* view : std::initializer_list<QWidget*>{table_, coverage_, groups_}) views_->addWidget(view);
     content().addLayout(row);
-    content().addWidget(new Card({}, table_), 1);
+    content().addWidget(scopeChip_, 0, Qt::AlignLeft);
+    content().addWidget(new Card({}, views_), 1);
+}
 
+void SegmentsPage::connectParts() {
     connect(filter_, &QLineEdit::textChanged, this, [this](const QString& text) {
         table_->scrollToTop();
         table_->rows().setFilter(text.toStdString());
+        if (views_->currentWidget() != table_) renewView();
+    });
+    connect(view_, &QComboBox::currentIndexChanged, this, &SegmentsPage::switchView);
+    connect(scopeChip_, &QPushButton::clicked, this, [this] { listSegmentsOf({}); });
+    connect(zoomOut_, &QPushButton::clicked, coverage_, &CoverageView::showAll);
+    connect(export_, &QPushButton::clicked, this, &SegmentsPage::askForExport);
+    connect(groups_, &DataTable::activated, this, [this] {
+        if (const SegmentTally* group = groups_->selectedItem()) listSegmentsOf(SegmentScope(group->scope));
+    });
+    connect(groups_, &DataTable::selectionRenewed, this, &SegmentsPage::refreshCount);
+    connect(&commands(), &Commands::dataSourceWanted, this, [this](Name dataSource) {
+        filter_->clear();
+        listSegmentsOf({dataSource});
+        emit commands().pageWanted(objectName());
     });
     connect(table_, &DataTable::subjectChosen, &commands(), &Commands::detailsWanted);
     connect(table_, &DataTable::selectionRenewed, this, &SegmentsPage::refreshCount);
@@ -55,28 +115,76 @@ SegmentsPage::SegmentsPage(const PageContext& context)
     connect(drop_, &QPushButton::clicked, this, &SegmentsPage::dropSelected);
     connect(&commands(), &Commands::segmentsWanted, this, [this](const QString& filter) {
         filter_->setText(filter);
+        listSegmentsOf({});
         emit commands().pageWanted(objectName());
     });
     new QShortcut(QKeySequence::Delete, table_, this, &SegmentsPage::dropSelected, Qt::WidgetShortcut);
 }
 
 void SegmentsPage::refresh(const std::shared_ptr<const ClusterSnapshot>& snapshot) {
-    const std::pair state(snapshot->segmentsRevision, snapshot->knowsAllCopies());
-    if (std::exchange(shown_, state) != state) table_->rows().setRows(std::make_shared<SegmentRows>(snapshot));
+    const bool isNews = !shown_ || shown_->segmentsRevision != snapshot->segmentsRevision ||
+                        shown_->queue != snapshot->queue || shown_->knowsAllCopies() != snapshot->knowsAllCopies();
+    if (isNews && (!shown_ || sinceRenewal_.elapsedMillis() * kRowsPerMillisOfRest >=
+                                  static_cast<double>(shown_->segments.size()))) {
+        shown_ = snapshot;
+        renewView();
+    } else if (isNews) {
+        refreshSoon();
+    }
     if (snapshot->segments.size() == 0) {
         showNotice(emptyNotice(*snapshot));
         return;
     }
     const bool isOwn = sources().isEmbeddedShown() && !sources().isJoined();
-    change_->setVisible(!isOwn);
+    const bool isTable = views_->currentWidget() == table_;
+    change_->setVisible(isTable && !isOwn);
     load_->setVisible(isOwn);
-    drop_->setVisible(isOwn);
+    drop_->setVisible(isTable && isOwn);
     showContent();
+}
+
+void SegmentsPage::renewView() {
+    if (!shown_) return;
+    sinceRenewal_ = {};
+    if (views_->currentWidget() == table_) return table_->rows().setRows(std::make_shared<SegmentRows>(shown_, scope_));
+    const auto search = std::make_shared<const SegmentSearch>(shown_, scope_);
+    if (views_->currentWidget() == coverage_) return coverage_->setSearch(search, filter_->text().toStdString());
+    groupJob_.start(
+        [search, filter = filter_->text().toStdString(), by = static_cast<SegmentField>(view_->currentData().toInt())](
+            const std::stop_token& stop) { return search->group(filter, by, stop); },
+        [this](std::vector<SegmentTally> groups) { groups_->setItems(std::move(groups)); });
+}
+
+void SegmentsPage::switchView() {
+    groupJob_.cancel();
+    groups_->rows().clear();
+    views_->setCurrentIndex(std::min(view_->currentIndex(), views_->count() - 1));
+    setMainWidget(views_->currentWidget());
+    for (QWidget* tool : {explain_, export_}) tool->setVisible(views_->currentWidget() == table_);
+    zoomOut_->setVisible(views_->currentWidget() == coverage_);
+    renewView();
+    refreshCount();
+    refreshSoon();
+}
+
+void SegmentsPage::listSegmentsOf(const SegmentScope& scope) {
+    if (std::exchange(scope_, scope) != scope) table_->rows().clear();
+    const QString text = "Only " + scopeText(scope_);
+    scopeChip_->setText(plainCaption(fontMetrics().elidedText(text, Qt::ElideMiddle, fontMetrics().height() * 26)));
+    scopeChip_->setToolTip(plainToolTip(text + ". Click to show all segments again."));
+    scopeChip_->setVisible(scope_ != SegmentScope());
+    view_->currentIndex() == 0 ? renewView() : view_->setCurrentIndex(0);
+    if (isVisible()) takeFocus();
 }
 
 void SegmentsPage::forgetSource() {
     shown_.reset();
+    groupJob_.cancel();
     filter_->clear();
+    scope_ = {};
+    scopeChip_->hide();
+    coverage_->setSearch(std::make_shared<SegmentSearch>(std::make_shared<ClusterSnapshot>()), {});
+    coverage_->showAll();
 }
 
 Notice SegmentsPage::emptyNotice(const ClusterSnapshot& snapshot) const {
@@ -99,6 +207,13 @@ Notice SegmentsPage::emptyNotice(const ClusterSnapshot& snapshot) const {
 }
 
 void SegmentsPage::refreshCount() {
+    if (views_->currentWidget() != table_) {
+        const bool isGrouped = views_->currentWidget() == groups_ && groups_->rows().shownRows();
+        count_->setText(isGrouped ? toQt(countOf(groups_->rows().rowCount(), "group")) + "; double-click one to list it"
+                                  : QString());
+        return groups_->setPlaceholder(isGrouped ? "No segment matches every word of the filter."
+                                                 : "Grouping the segments…");
+    }
     const auto& rows = table_->rows().shownRows();
     const int numAll = rows ? rows->size() : 0;
     const int numSelected = table_->numSelected();
@@ -108,6 +223,7 @@ void SegmentsPage::refreshCount() {
     count_->setText(rows ? text : QString());
     explain_->setEnabled(numSelected == 1);
     drop_->setEnabled(numSelected > 0);
+    export_->setEnabled(exportJob_.isRunning() || table_->rows().rowCount() > 0);
     table_->setPlaceholder(rows ? "No segment matches every word of the filter. Try fewer words, or clear it."
                                 : "Listing the segments…");
 }
@@ -125,6 +241,37 @@ void SegmentsPage::explainSelected() {
 
 void SegmentsPage::dropSelected() {
     if (table_->numSelected() > 0) emit commands().actionWanted(DropSegments{selectedIds()});
+}
+
+void SegmentsPage::askForExport() {
+    if (exportJob_.isRunning()) {
+        exportJob_.cancel();
+        return export_->setText(kExportText);
+    }
+    auto* dialog = new QFileDialog(this, "Export the segments", "segments.csv", "CSV (*.csv)");
+    dialog->setAttribute(Qt::WA_DeleteOnClose);
+    dialog->setAcceptMode(QFileDialog::AcceptSave);
+    dialog->setDefaultSuffix("csv");
+    connect(dialog, &QFileDialog::fileSelected, this, &SegmentsPage::exportTo);
+    dialog->open();
+}
+
+void SegmentsPage::exportTo(const QString& path) {
+    const auto rows = std::static_pointer_cast<const SegmentRows>(table_->rows().shownRows());
+    if (!rows) return;
+    std::vector<int> positions(table_->rows().rowCount());
+    for (int row = 0; row < std::ssize(positions); ++row) positions[row] = table_->rows().sourceRow(row);
+    const QString done = "Exported " + toQt(countOf(std::ssize(positions), "segment"));
+    export_->setText("Cancel the export");
+    exportJob_.start(
+        [rows, positions = std::move(positions), file = Path(path.toStdString())](const std::stop_token& stop) {
+            return attempt([&] { writeSegmentsCsv(rows->search(), positions, file, stop); });
+        },
+        [this, done](const Result<>& written) {
+            export_->setText(kExportText);
+            if (written) return count_->setText(done);
+            emit sources().faultOccurred("The segments were not exported. " + sentence(written.error().message));
+        });
 }
 
 }  // namespace henge

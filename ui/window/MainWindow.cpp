@@ -25,6 +25,7 @@
 #include "ui/servers/ServersPage.h"
 #include "ui/widgets/DataTable.h"
 #include "ui/window/BannerStack.h"
+#include "ui/window/CommandPalette.h"
 #include "ui/window/DetailsPanel.h"
 #include "ui/window/Dialogs.h"
 #include "ui/window/Sidebar.h"
@@ -67,7 +68,10 @@ MainWindow::MainWindow(SourceOptions options) : sources_(std::move(options)), pa
         applyTheme(isDark ? Theme::kDark : Theme::kLight);
         QSettings().setValue("theme", isDark ? "dark" : "light");
     });
-    sidebar_ = new Sidebar(context, pages, darkTheme);
+    commands_.goTo->setShortcuts({QKeySequence("Ctrl+K"), QKeySequence("Ctrl+P")});
+addAction(commands_.goTo);
+connect(commands_.goTo, &QAction::triggered, this, [this, context, pages] { (new CommandPalette(context, pages, this))->open(); });
+sidebar_ = new Sidebar(context, pages, darkTheme);
     banners_ = new BannerStack(context);
     details_ = new DetailsPanel(context);
     actions_ = new ActionCenter(context, this);

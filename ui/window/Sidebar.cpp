@@ -36,14 +36,18 @@ Sidebar::Sidebar(const PageContext& context, const std::vector<Page*>& pages, QA
         QPushButton* button = makeButton(pages[index]->windowTitle(), name, "page");
         button->setIconSize({24, 18});
         button->setCheckable(true);
-        button->setShortcut(QKeySequence(QString("Ctrl+%1").arg(index + 1)));
+        // The digits run out at the tenth page.
+button->setShortcut(QKeySequence("Ctrl+" + (index < 10 ? QString::number((index + 1) % 10) : name.left(1).toUpper())));
         button->setToolTip(button->shortcut().toString(QKeySequence::NativeText));
         connect(button, &QPushButton::clicked, this, [this, name] { emit context_.commands.pageWanted(name); });
         pageButtons_->addButton(button, index);
         column->addWidget(button);
     }
     column->addStretch();
-    QHBoxLayout* foot = makeRow();
+QPushButton* goTo = makeButton(context_.commands.goTo, "page");
+goTo->setIconSize({24, 18});
+column->addWidget(goTo);
+QHBoxLayout* foot = makeRow();
     foot->setContentsMargins(6, 0, 0, 0);
     foot->addWidget(new Switch(darkTheme), 0, Qt::AlignLeft);
     column->addLayout(foot);
