@@ -7,6 +7,7 @@
 #include "core/base/Platform.h"
 #include "core/base/Text.h"
 #include "core/base/TypedTime.h"
+#include "core/operations/history/Replay.h"
 #include "core/operations/profiles/ProfileStore.h"
 #include "ui/base/Page.h"
 #include "ui/base/Wording.h"
@@ -30,6 +31,8 @@ struct Arguments {
     QString screenshot;
     QSize size;
     std::vector<Path> files;
+    Path recording;
+    std::optional<Millis> moment;
     std::optional<TypedQuestion> question;
 };
 
@@ -46,14 +49,15 @@ void describe(QCommandLineParser& parser) {
         {"explain", "Start by explaining this segment, or this datasource.", "ID|DATASOURCE"},
         {"when", "With a datasource: a time or a range, such as yesterday.", "TIME"},
         {"time-zone", "The time zone of --when: UTC, local, a name or an offset.", "ZONE"},
+        {"at", "With a recording: its moment in UTC, such as 14:03:27 or +90s.", "TIME"},
         {"theme", "light or dark, for this run.", "NAME"},
         {"size", "The window's size, such as 1320x840.", "WxH"},
         {"screenshot", "Save the page once it has loaded, and exit. Needs no display.", "FILE.png"},
         {{"h", "help"}, "Show this help."},
         {"version", "Show the version."},
     });
-    parser.addPositionalArgument("FILE", "Segments to load into the embedded node: zips, folders or descriptors.",
-                                 "[FILE...]");
+    parser.addPositionalArgument(
+        "FILE", "A recording; or segments to load into the embedded node: zips, folders or descriptors.", "[FILE...]");
 }
 
 /// Throws kInvalidInput.
@@ -111,7 +115,15 @@ Arguments readArguments(const QCommandLineParser& parser) {
         const Path path = std::filesystem::absolute(name.toStdString());
         if (!std::filesystem::exists(path))
             fail(ErrorCode::kInvalidInput, "There is no file or folder {}", name.toStdString());
-        arguments.files.push_back(path);
+        if (!looksLikeRecording(path)) {
+            arguments.files.push_back(path);
+        } else if (!std::exchange(arguments.recording, path).empty()) {
+            fail(ErrorCode::kInvalidInput, "Give one recording at a time");
+        }
+    }
+    if (parser.isSet("at")) {
+        if (arguments.recording.empty()) fail(ErrorCode::kInvalidInput, "--at needs a recording");
+        arguments.moment = orThrow(parseMoment(arguments.recording, parser.value("at").toStdString()));
     }
     return arguments;
 }
@@ -152,16 +164,19 @@ void runWindow(const Arguments& arguments) {
     applyTheme(theme == "dark" ? Theme::kDark : Theme::kLight);
 
     MainWindow window({.embedded = {.folder = userDataFolder(), .port = arguments.port},
-                       .sampleFolder = userDataFolder() / "sample-deep-storage"});
+                       .sampleFolder = userDataFolder() / "sample-deep-storage",
+                       .historyFolder = userDataFolder() / "history"});
     Sources& sources = window.sources();
     const bool awaitsSecrets = isInteractive && arguments.cluster && mayLackSecrets(*arguments.cluster);
     const bool connects = arguments.cluster && !awaitsSecrets;
     if (connects)
         orThrow(checkSecrets(*arguments.cluster).and_then([&] { return sources.connectTo(*arguments.cluster); }));
-    if (!connects || arguments.port) sources.showEmbedded();
+    if ((!connects && arguments.recording.empty()) || arguments.port) sources.showEmbedded();
     if (!arguments.files.empty()) sources.loadFiles(arguments.files);
     if (arguments.wantsSample) sources.loadSample();
     sources.showCluster();
+    if (!arguments.recording.empty())
+        sources.showRecording(arguments.recording, orThrow(openReplay(arguments.recording, arguments.moment)));
 
     if (isInteractive) window.keepLayoutInSettings();
     if (isInteractive && arguments.cluster) rememberCluster(*arguments.cluster);

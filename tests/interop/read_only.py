@@ -32,7 +32,8 @@ ZOOKEEPER_CREATE = 1
 HTTP_READS = re.compile(
     rf"GET .*|POST /druid/v2/|DELETE /druid/v2/henge-\w+|POST {API}/metadata/datasources/[^/]+/segments\?full"
 )
-PAGES = ["overview", "servers", "segments", "queues", "caches", "latency", "query", "rules", "explain", "zookeeper"]
+PAGES = ["overview", "servers", "segments", "queues", "caches", "latency", "query", "rules", "explain"]
+PAGES += ["zookeeper", "events"]
 
 
 def inward(data: bytes) -> bytes:

@@ -94,13 +94,13 @@ void ActionCenter::followSources() {
 void ActionCenter::poll() {
     followSources();
     loadWaitingFiles();
-    const bool isCluster = !context_.sources.isEmbeddedShown();
+    const bool isCluster = !context_.sources.isEmbeddedShown() && !context_.sources.isPast();
     readOnly_->setText(clusterPath_ && clusterPath_->allowsChanges() ? "Changes allowed" : "Read-only");
     readOnly_->setVisible(isCluster);
     switch_->setVisible(isCluster);
-    const QString drain = drainPanel_                                 ? drainPanel_->summary()
-                          : drainingServers(context_.sources).empty() ? ""
-                                                                      : "Drain progress";
+    const QString drain = drainPanel_                                               ? drainPanel_->summary()
+                          : !isCluster || drainingServers(context_.sources).empty() ? ""
+                                                                                    : "Drain progress";
     drainButton_->setText(drain);
     drainButton_->setVisible(!drain.isEmpty());
 }
@@ -112,6 +112,7 @@ void ActionCenter::begin(const Action& action) {
         context_.sources.showEmbedded();
         return poll();
     }
+    if (!context_.sources.acceptsChanges()) return;
     poll();
     // What a member holds is the cluster's, so a drop takes the cluster's guards.
     if (const auto* drop = std::get_if<DropSegments>(&action);
@@ -123,6 +124,7 @@ void ActionCenter::begin(const Action& action) {
 }
 
 void ActionCenter::beginJoin() {
+    if (!context_.sources.acceptsChanges()) return;
     poll();
     if (clusterPath_) openDialog(clusterPath_, MembershipChange{true, context_.sources.membership().terms});
 }

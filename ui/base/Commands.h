@@ -33,7 +33,7 @@ public:
     QAction* rejoinCluster = add("Try to join again…", "retry");
     QAction* leaveCluster = add("Leave the cluster…");
     QAction* goTo = add("Go to… (Ctrl+K)", "search");
-QAction* writeQuery = add("Write a query", "query");
+    QAction* writeQuery = add("Write a query", "query");
     /// Checkable.
     QAction* repeatQuery = add("Repeat every second");
     /// Checkable. Until it is checked, a cluster is only read.
@@ -45,8 +45,8 @@ signals:
     void detailsWanted(const henge::Subject& subject);
     void segmentsWanted(const QString& filter);
     /// Exactly its segments, where a filter would match parts of other names.
-void dataSourceWanted(henge::Name dataSource);
-void queryWanted(const QString& text, henge::Name server);
+    void dataSourceWanted(henge::Name dataSource);
+    void queryWanted(const QString& text, henge::Name server);
 
     /// Only names the wish: nothing changes before the user has seen the plan.
     void actionWanted(const henge::Action& action);

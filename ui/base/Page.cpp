@@ -33,7 +33,9 @@ Page::Page(const PageContext& context, const QString& name, const QString& title
     stack_->addWidget(wrapLayout(content_));
 
     connect(&sources(), &Sources::switched, this, [this] {
-        for (DataTable* table : findChildren<DataTable*>()) table->rows().clear();
+        for (DataTable* table : findChildren<DataTable*>()) {
+            if (!table->property("isClearedByPage").toBool()) table->rows().clear();
+        }
         forgetSource();
         if (isVisible()) refreshNow();
     });

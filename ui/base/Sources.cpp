@@ -3,6 +3,8 @@
 #include <atomic>
 
 #include "core/operations/Investigation.h"
+#include "core/operations/history/Recorder.h"
+#include "core/operations/history/Replay.h"
 #include "ui/base/Wording.h"
 
 namespace henge {
@@ -48,11 +50,90 @@ struct Sources::SampleProgress {
 Sources::Sources(SourceOptions options)
     : options_(std::move(options)), coordination_(readCoordination, [this] { emit coordinationRead(); }) {
     connect(this, &Sources::switched, this, [this] { coordination_.forget(); });
+    connect(this, &Sources::switched, this, &Sources::keepHistories);
+    connect(this, &Sources::membershipChanged, this, &Sources::keepHistories);
     startTimer(kSecond);
 }
 
 void Sources::show(bool isEmbedded) {
-    if (std::exchange(isEmbeddedShown_, isEmbedded) != isEmbedded) emit switched();
+    const bool wasPast = leavePast();
+    if (std::exchange(isEmbeddedShown_, isEmbedded) == isEmbedded && !wasPast) return;
+    ++historySerial_;
+    emit switched();
+}
+
+bool Sources::leavePast() {
+    seekJob_.cancel();
+    isRecordingShown_ = false;
+    return std::exchange(past_, nullptr) != nullptr;
+}
+
+void Sources::keepHistories() {
+    const auto keep = [&](History& history, const std::shared_ptr<Connection>& source, const std::string& key) {
+        if (history.source == source.get()) return;
+        history = {source.get()};
+        ++historySerial_;
+        if (!source) return;
+        const Path file = options_.historyFolder.empty() ? Path() : historyFileOf(options_.historyFolder, key);
+        history.recorder = closedOnWorker(std::make_unique<Recorder>(source, RecorderOptions{.file = file}));
+    };
+    keep(nodeHistory_, node(), isJoined() ? "member" : "embedded");
+    const auto* cluster = dynamic_cast<const ClusterConnection*>(cluster_.get());
+    keep(clusterHistory_, cluster_, cluster ? cluster->key() : std::string());
+}
+
+std::function<Result<Path>()> Sources::historyFile() const {
+    if (isRecordingShown_) return [file = recording_] { return file; };
+    return [recorder = (isEmbeddedShown_ ? nodeHistory_ : clusterHistory_).recorder]() -> Result<Path> {
+        if (!recorder) return failed(ErrorCode::kUnavailable, "Nothing is open, so there is no history.");
+        return recorder->flush();
+    };
+}
+
+void Sources::openRecording(const Path& file) {
+    seekJob_.start([file](const std::stop_token& stop) { return openReplay(file, {}, Unwatched::kRefuse, stop); },
+                   [this, file](Result<std::unique_ptr<Connection>> replay) {
+                       if (replay) return showRecording(file, std::move(*replay));
+                       emit faultOccurred(sentence(replay.error().message));
+                   });
+}
+
+void Sources::showRecording(const Path& file, std::unique_ptr<Connection> replay) {
+    seekJob_.cancel();
+    past_ = closedOnWorker(std::move(replay));
+    recording_ = file;
+    isRecordingShown_ = true;
+    ++historySerial_;
+    emit switched();
+}
+
+void Sources::showMoment(Millis moment) {
+    seekJob_.start(
+        [history = historyFile(), moment](const std::stop_token& stop) {
+            return history()
+                .and_then([&](const Path& file) { return openReplay(file, moment, Unwatched::kTakeNearest, stop); })
+                .map(closedOnWorker<Connection>);
+        },
+        [this](Result<std::shared_ptr<Connection>> replay) {
+            if (replay) {
+                past_ = std::move(*replay);
+                emit switched();
+            } else {
+                emit faultOccurred("That moment cannot be shown. " + sentence(replay.error().message));
+            }
+        });
+}
+
+void Sources::showPresent() {
+    if (isRecordingShown_) return showMoment(kEternity.end);
+    if (leavePast()) emit switched();
+}
+
+bool Sources::acceptsChanges() {
+    if (past_)
+        emit faultOccurred(isRecordingShown_ ? "A recording cannot be changed or probed."
+                                             : "The past cannot be changed or probed. Go back to now first.");
+    return !past_;
 }
 
 void Sources::showEmbedded() {
@@ -70,7 +151,8 @@ void Sources::showEmbedded() {
                 } else {
                     openingProblem_ = node.error().message;
                 }
-                if (isEmbeddedShown_) emit switched();
+                keepHistories();
+                if (isEmbeddedShown()) emit switched();
             });
     }
     show(true);
@@ -84,6 +166,7 @@ Result<> Sources::connectTo(const ClusterAddress& address) {
     return connectToCluster(address).map([&](std::unique_ptr<Connection> cluster) {
         cluster_ = closedOnWorker(std::move(cluster));
         member_ = closedOnWorker(std::make_unique<LocalMember>(dataFolder(), address));
+        leavePast();
         isEmbeddedShown_ = false;
         pollMembership();
         emit switched();
@@ -95,6 +178,7 @@ void Sources::disconnectCluster() {
     pollMembership();
     showEmbedded();
     cluster_.reset();
+    keepHistories();
 }
 
 void Sources::pollMembership() {
@@ -106,7 +190,7 @@ void Sources::pollMembership() {
     if (memberNode != memberNode_) memberNode_ = releasedOnWorker(std::move(memberNode));
     if (isOtherNode) memoryHistory_.clear();
     emit membershipChanged();
-    if (!isOtherNode || !isEmbeddedShown_) return;
+    if (!isOtherNode || !isEmbeddedShown_ || isRecordingShown_) return;
     showEmbedded();
     emit switched();
 }
@@ -116,9 +200,15 @@ bool Sources::acceptsFiles() {
     return !isJoined();
 }
 
-QString Sources::title() const { return isEmbeddedShown_ ? "Embedded node" : toQt(cluster_->title()); }
+QString Sources::title() const {
+    if (isRecordingShown_) return toQt(recording_.filename().string());
+    return isEmbeddedShown_ ? "Embedded node" : toQt(cluster_->title());
+}
 
-std::shared_ptr<Connection> Sources::connection() const { return isEmbeddedShown_ ? node() : cluster_; }
+std::shared_ptr<Connection> Sources::connection() const {
+    if (past_) return past_;
+    return isEmbeddedShown_ ? node() : cluster_;
+}
 
 std::shared_ptr<const ClusterSnapshot> Sources::snapshot() const {
     static const auto nothing = std::make_shared<const ClusterSnapshot>();
@@ -137,7 +227,7 @@ std::string Sources::coordinationProblem() const {
 }
 
 void Sources::pollCoordination() {
-    if (!isEmbeddedShown_ && snapshot()->serverList.hasData()) coordination_.poll(cluster_);
+    if (!isEmbeddedShown() && snapshot()->serverList.hasData()) coordination_.poll(connection());
 }
 
 void Sources::loadFiles(std::vector<Path> paths) {

@@ -12,10 +12,14 @@
 
 namespace henge {
 
+class Recorder;
+
 struct SourceOptions {
     EmbeddedOptions embedded;
     SampleOptions sample;
     Path sampleFolder;
+    /// Without one, a history ends with its connection.
+    Path historyFolder;
 };
 
 struct MemorySample {
@@ -23,7 +27,8 @@ struct MemorySample {
     MemoryUse use;
 };
 
-/// The embedded node and the connected cluster, and which of them is on show. Nothing here blocks.
+/// The embedded node, the connected cluster and a recording; which of them is on show, and at which moment. Nothing
+/// here blocks.
 class Sources final : public QObject {
     Q_OBJECT
 
@@ -37,7 +42,30 @@ public:
     Result<> connectTo(const ClusterAddress& address);
     void disconnectCluster();
 
-    bool isEmbeddedShown() const { return isEmbeddedShown_; }
+    /// Shows a recording at its end once it has been read, or tells the user why not.
+    void openRecording(const Path& file);
+    /// With a moment of it that is open already.
+    void showRecording(const Path& file, std::unique_ptr<Connection> replay);
+    /// The nearest moment in the history of the source on show, once it has been read.
+    void showMoment(Millis moment);
+    /// The live source, or the end of the recording.
+    void showPresent();
+    bool isSeeking() const { return seekJob_.isRunning(); }
+    /// A recording is on show, or an earlier moment of a live source. Neither is `embedded()` or `cluster()`.
+    bool isPast() const { return past_ != nullptr; }
+    bool isRecordingShown() const { return isRecordingShown_; }
+    /// The last one opened; empty if there is none.
+    const Path& recording() const { return recording_; }
+    /// What "now" is for the pages.
+    Millis clock() const { return past_ ? past_->clock() : now(); }
+    /// False for the past, and then it tells the user why.
+    bool acceptsChanges();
+    /// For a worker to call: gives the history of the source on show, with the present in it.
+    std::function<Result<Path>()> historyFile() const;
+    /// Rises whenever that is another history.
+    uint64_t historySerial() const { return historySerial_; }
+
+    bool isEmbeddedShown() const { return isEmbeddedShown_ && !past_; }
     const std::shared_ptr<Connection>& cluster() const { return cluster_; }
     QString title() const;
     const Path& dataFolder() const { return options_.embedded.folder; }
@@ -45,7 +73,7 @@ public:
     /// The one on show. Null while the embedded node opens, or if it could not.
     std::shared_ptr<Connection> connection() const;
     /// Null unless it is open and on show.
-    std::shared_ptr<EmbeddedConnection> embedded() const { return isEmbeddedShown_ ? node() : nullptr; }
+    std::shared_ptr<EmbeddedConnection> embedded() const { return isEmbeddedShown() ? node() : nullptr; }
     /// The embedded node, on show or not: the member's while this machine is joined, and otherwise the user's own.
     const std::shared_ptr<EmbeddedConnection>& node() const { return isJoined() ? memberNode_ : ownNode_; }
     std::string openingProblem() const { return isJoined() ? "" : openingProblem_; }
@@ -95,7 +123,16 @@ protected:
 private:
     struct SampleProgress;
 
+    struct History {
+        /// The recorder keeps it alive.
+        const Connection* source = nullptr;
+        std::shared_ptr<Recorder> recorder;
+    };
+
     void show(bool isEmbedded);
+    /// Says whether the past was on show.
+    bool leavePast();
+    void keepHistories();
     void startWaitingLoads();
     void sampleMemory();
 
@@ -112,6 +149,13 @@ private:
     std::shared_ptr<SampleProgress> sampleProgress_;
     std::deque<MemorySample> memoryHistory_;
     Watch<DynamicConfig> coordination_;
+    History nodeHistory_;
+    History clusterHistory_;
+    uint64_t historySerial_ = 0;
+    std::shared_ptr<Connection> past_;
+    Path recording_;
+    bool isRecordingShown_ = false;
+    Job seekJob_;
     Job openJob_;
     Job sampleJob_;
 };

@@ -55,6 +55,7 @@ ChosenHistoricals::ChosenHistoricals(const Sources& sources, const std::vector<N
 }
 
 void addSegmentChanges(QMenu& menu, const PageContext& context, std::vector<SegmentId> segments) {
+    if (context.sources.isPast()) return menu.addAction("The past cannot be changed")->setEnabled(false);
     Commands& commands = context.commands;
     const auto ids = std::make_shared<const std::vector<SegmentId>>(std::move(segments));
     const auto snapshot = context.sources.snapshot();
@@ -113,6 +114,7 @@ void addSubjectEntries(QMenu& menu, const PageContext& context, const std::vecto
     } else if (segments.empty() && servers.size() == 1) {
         addCopy(menu, "Copy name", servers.front().str());
     }
+    if (context.sources.isPast()) return;
     if (!menu.isEmpty()) menu.addSeparator();
     if (segments.empty()) {
         addServerChanges(menu, context, servers);

@@ -133,7 +133,8 @@ void CachesPage::refresh(const std::shared_ptr<const ClusterSnapshot>& snapshot)
     mapped_->setVisible(node && !showsPageCache);
     if (showsPageCache) pageCache_->poll();
     free_->setVisible(!node);
-    const Interval span = spanUntilNow(snapshot->samples->empty() ? now() : snapshot->samples->front().time);
+    const Interval span =
+        spanUntilNow(snapshot->samples->empty() ? now() : snapshot->samples->front().time, sources().clock());
     refreshDisk(*snapshot, span);
     if (node) {
         folder_->setText("The segment cache is in " + toQt(node->cacheFolder().string()));

@@ -45,9 +45,6 @@ struct ChartData {
 };
 
 /// From `since` until now, and no less than 20 seconds, so that a young chart does not race.
-inline Interval spanUntilNow(Millis since) {
-    const Millis end = now();
-    return {std::min(since, end - 20 * kSecond), end};
-}
+inline Interval spanUntilNow(Millis since, Millis end = now()) { return {std::min(since, end - 20 * kSecond), end}; }
 
 }  // namespace henge

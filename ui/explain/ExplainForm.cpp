@@ -133,8 +133,8 @@ Result<ExplainRequest> ExplainForm::request() const {
         const DataSourceSummary* known = findDataSource();
         if (!request.typed.when.isEmpty()) {
             // In whole minutes, or the reading of "last 3 days" would tick.
-            request.interval =
-                parseTypedRange(request.typed.when.toStdString(), request.zone, now() / kMinute * kMinute);
+            request.interval = parseTypedRange(request.typed.when.toStdString(), request.zone,
+                                               pastMoment_.value_or(now()) / kMinute * kMinute);
         } else if (known) {
             request.interval = known->span;
         } else if (!subject().empty()) {

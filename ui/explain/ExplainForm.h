@@ -39,6 +39,8 @@ public:
 
     /// For the datasources' names and spans.
     void setSnapshot(std::shared_ptr<const ClusterSnapshot> snapshot);
+    /// "yesterday" counts back from it.
+    void setPastMoment(std::optional<Millis> moment) { pastMoment_ = moment; }
     void fill(const TypedQuestion& question);
 
     /// Fails with a sentence that says what to type.
@@ -61,6 +63,7 @@ private:
     QComboBox* zone_;
     QStringListModel* names_;
     QLabel* reading_ = makeParagraph({}, "muted");
+    std::optional<Millis> pastMoment_;
     std::shared_ptr<const ClusterSnapshot> snapshot_ = std::make_shared<ClusterSnapshot>();
     /// Half-typed text is no fault until the user submits it.
     bool wasRefused_ = false;

@@ -130,6 +130,7 @@ void ExplainPage::forgetSource() {
     showReport(nullptr);
     message_->hide();
     starters_->forget();
+    form_->setPastMoment(sources().isPast() ? std::optional(sources().clock()) : std::nullopt);
     form_->setSnapshot(sources().snapshot());
     if (!waiting_) form_->fill({});
     refreshTools();
@@ -163,6 +164,7 @@ void ExplainPage::explain(const SegmentId& segment, Probe probe) {
 }
 
 void ExplainPage::confirmProbe(const SegmentId& segment) {
+    if (!sources().acceptsChanges()) return;
     auto* dialog = new FormDialog(
         "Send a real load order?",
         breakable("Druid keeps the reason for a failed load in a log. To learn it, Henge repeats the Coordinator's own "

@@ -93,7 +93,7 @@ QPushButton* makeMembershipButton(const PageContext& context) {
         button->setText(sources.isJoined() ? look.word : "Join…");
         button->setIcon(sources.isJoined() ? toneIcon(look.tone) : themedIcon("node"));
         button->setToolTip(plainToolTip(detailOf(sources)));
-        button->setVisible(sources.isJoined() || (canJoin(sources) && !sources.isEmbeddedShown()));
+        button->setVisible(sources.isJoined() || (canJoin(sources) && !sources.isEmbeddedShown() && !sources.isPast()));
     });
     return button;
 }
@@ -139,7 +139,7 @@ void MembershipCard::refresh() {
     showNode_->setVisible(isJoined && !sources.isEmbeddedShown());
     showRules_->setVisible(isJoined);
     leave_->setVisible(isJoined);
-    setVisible(isJoined || (canJoin(sources) && !sources.isEmbeddedShown()));
+    setVisible(!sources.isPast() && (isJoined || (canJoin(sources) && !sources.isEmbeddedShown())));
 }
 
 }  // namespace henge

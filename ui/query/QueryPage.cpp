@@ -84,6 +84,9 @@ void QueryPage::layOut() {
 }
 
 void QueryPage::refresh(const std::shared_ptr<const ClusterSnapshot>& snapshot) {
+    if (sources().isPast())
+        return showNotice({"query", "The past cannot be queried",
+                           "A history knows segments and servers, but holds none of their rows."});
     refreshTargets();
     refreshDataSources(*snapshot);
     const bool hasSomethingToAsk = !dataSources_.empty() || editor_->toPlainText() != starterText_;

@@ -38,7 +38,7 @@ Cell detailCell(const PlacedEntry& entry) {
 }
 
 Cell ageCell(const PlacedEntry& entry) {
-    return {.text = toQt(formatAge(now() - entry.firstSeenAt)),
+    return {.text = toQt(formatAge(entry.age)),
             .number = -entry.firstSeenAt,
             .toolTip = "First seen at " + toQt(formatTime(entry.firstSeenAt))};
 }

@@ -117,12 +117,13 @@ QueuesPage::Glance QueuesPage::glanceAt(Connection& connection, const ClusterSna
     Evidence evidence;
     Glance glance;
     for (size_t numKnown = SIZE_MAX; std::exchange(numKnown, evidence.size()) != evidence.size();) {
-        Inquiry inquiry(snapshot, evidence, now());
+        Inquiry inquiry(snapshot, evidence, connection.clock());
         glance.report = reportQueues(inquiry);
         for (const Question& question : inquiry.wanted()) {
             const auto answer = connection.evidence().find(question, 0);
             if (answer) evidence[question] = answer;
-            glance.wantsEvidence |= !answer || now() - answer->time > kBackgroundEvidenceAge;
+            glance.wantsEvidence |=
+                !answer || (!connection.pastMoment() && now() - answer->time > kBackgroundEvidenceAge);
         }
     }
     return glance;
@@ -161,7 +162,7 @@ void QueuesPage::refreshChart(const ClusterSnapshot& snapshot, const std::vector
             data.series[0].points.push_back({sample.time, static_cast<double>(sample.numToLoad)});
             data.series[1].points.push_back({sample.time, static_cast<double>(sample.numToDrop)});
         }
-        data.span = spanUntilNow(snapshot.samples->front().time);
+        data.span = spanUntilNow(snapshot.samples->front().time, sources().clock());
         // The list of activity is bounded, so it may begin later than the samples.
         const bool isWhole = snapshot.activity->empty() || snapshot.activity->front().serial <= 1;
         data.series.push_back(finishRateOf(

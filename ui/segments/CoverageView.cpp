@@ -22,8 +22,11 @@ constexpr Millis kLongestRange = kDay * 365 * 10'000;
 
 enum class Mark : uint8_t { kServed, kUnderReplicated, kUnavailable, kUnserved, kGap };
 
-constexpr std::pair<Mark, const char*> kLegend[] = {{Mark::kServed, "Served"}, {Mark::kUnderReplicated, "Under-replicated"},
-    {Mark::kUnavailable, "Unavailable"}, {Mark::kUnserved, "No copy known"}, {Mark::kGap, "Gap"}};
+constexpr std::pair<Mark, const char*> kLegend[] = {{Mark::kServed, "Served"},
+                                                    {Mark::kUnderReplicated, "Under-replicated"},
+                                                    {Mark::kUnavailable, "Unavailable"},
+                                                    {Mark::kUnserved, "No copy known"},
+                                                    {Mark::kGap, "Gap"}};
 
 std::optional<Mark> markOf(const CoverageBin& bin) {
     if (bin.numUnavailable > 0) return Mark::kUnavailable;
@@ -35,7 +38,8 @@ std::optional<Mark> markOf(const CoverageBin& bin) {
 
 /// Faults stand taller and gaps are a line, so that colour is not the only sign.
 void paintMark(QPainter& painter, QRectF area, Mark mark, bool isOtherVersion = false) {
-    constexpr ColorRole kRoles[] = {ColorRole::kAccent, ColorRole::kWarning, ColorRole::kBad, ColorRole::kFaintText, ColorRole::kMutedText};
+    constexpr ColorRole kRoles[] = {ColorRole::kAccent, ColorRole::kWarning, ColorRole::kBad, ColorRole::kFaintText,
+                                    ColorRole::kMutedText};
     constexpr double kInsets[] = {0.2, 0.1, 0, 0.3, 0.46};
     QColor color = colorOf(kRoles[static_cast<size_t>(mark)]);
     if (mark == Mark::kServed && isOtherVersion) color.setAlpha(150);
@@ -44,7 +48,8 @@ void paintMark(QPainter& painter, QRectF area, Mark mark, bool isOtherVersion = 
 }
 
 QString describe(const CoverageBin& bin, const Interval& time) {
-    QStringList lines{spanText({time.start / kMinute * kMinute, time.end / kMinute * kMinute + kMinute}) + " UTC", toQt(countOf(bin.numSegments, "segment"))};
+    QStringList lines{spanText({time.start / kMinute * kMinute, time.end / kMinute * kMinute + kMinute}) + " UTC",
+                      toQt(countOf(bin.numSegments, "segment"))};
     const auto add = [&](int64_t count, const char* what) {
         if (count > 0) lines << toQt(formatCount(count)) + what;
     };
@@ -80,18 +85,20 @@ void CoverageView::showAll() {
 
 void CoverageView::measure() {
     if (!search_) return;
-    job_.start([search = search_, filter = filter_, range = wanted_, numBins = std::max(plotArea().width() / kBinPixels, 1)](
-                   const std::stop_token& stop) { return coverageOf(*search, filter, range, numBins, stop); },
-               [this](Coverage coverage) {
-                   coverage_ = std::move(coverage);
-                   currentLane_ = std::min(currentLane_, std::max(static_cast<int>(coverage_.lanes.size()) - 1, 0));
-                   fitScrollBar();
-                   viewport()->update();
-               });
+    job_.start(
+        [search = search_, filter = filter_, range = wanted_, numBins = std::max(plotArea().width() / kBinPixels, 1)](
+            const std::stop_token& stop) { return coverageOf(*search, filter, range, numBins, stop); },
+        [this](Coverage coverage) {
+            coverage_ = std::move(coverage);
+            currentLane_ = std::min(currentLane_, std::max(static_cast<int>(coverage_.lanes.size()) - 1, 0));
+            fitScrollBar();
+            viewport()->update();
+        });
 }
 
 void CoverageView::fitScrollBar() {
-    verticalScrollBar()->setRange(0, std::max(static_cast<int>(coverage_.lanes.size()) * laneHeight() - plotArea().height(), 0));
+    verticalScrollBar()->setRange(
+        0, std::max(static_cast<int>(coverage_.lanes.size()) * laneHeight() - plotArea().height(), 0));
     verticalScrollBar()->setSingleStep(laneHeight());
     verticalScrollBar()->setPageStep(plotArea().height());
 }
@@ -125,12 +132,15 @@ QRect CoverageView::laneArea(int lane) const {
 
 int CoverageView::laneAt(const QPoint& point) const {
     const int lane = (point.y() - laneArea(0).top()) / laneHeight();
-    return point.y() >= plotArea().top() && point.y() <= plotArea().bottom() && lane < std::ssize(coverage_.lanes) ? lane : -1;
+    return point.y() >= plotArea().top() && point.y() <= plotArea().bottom() && lane < std::ssize(coverage_.lanes)
+               ? lane
+               : -1;
 }
 
 double CoverageView::xOf(Millis time) const {
     const Interval range = shownRange();
-    return plotArea().left() + plotArea().width() * static_cast<double>(time - range.start) / static_cast<double>(range.end - range.start);
+    return plotArea().left() +
+           plotArea().width() * static_cast<double>(time - range.start) / static_cast<double>(range.end - range.start);
 }
 
 Millis CoverageView::timeAt(int x) const {
@@ -140,19 +150,24 @@ Millis CoverageView::timeAt(int x) const {
 
 size_t CoverageView::binAt(int x) const {
     const Interval first = coverage_.binAt(0);
-    return std::clamp<Millis>((timeAt(x) - first.start) / (first.end - first.start), 0, static_cast<Millis>(coverage_.numBins) - 1);
+    return std::clamp<Millis>((timeAt(x) - first.start) / (first.end - first.start), 0,
+                              static_cast<Millis>(coverage_.numBins) - 1);
 }
 
 void CoverageView::paintEvent(QPaintEvent*) {
     QPainter painter(viewport());
     if (coverage_.lanes.empty()) {
         painter.setPen(colorOf(ColorRole::kMutedText));
-        return painter.drawText(viewport()->rect(), Qt::AlignCenter, coverage_.numBins == 0 ? "Drawing the timeline…" : "No segment matches every word of the filter.");
+        return painter.drawText(
+            viewport()->rect(), Qt::AlignCenter,
+            coverage_.numBins == 0 ? "Drawing the timeline…" : "No segment matches every word of the filter.");
     }
     paintAxis(painter);
     paintLegend(painter);
     const QRect plot = plotArea();
-    for (int lane = std::max(laneAt(plot.topLeft()), 0); lane < std::ssize(coverage_.lanes) && laneArea(lane).top() < plot.bottom(); ++lane) paintLane(painter, lane);
+    for (int lane = std::max(laneAt(plot.topLeft()), 0);
+         lane < std::ssize(coverage_.lanes) && laneArea(lane).top() < plot.bottom(); ++lane)
+        paintLane(painter, lane);
     if (!drag_) return;
     QColor shade = colorOf(ColorRole::kText);
     shade.setAlpha(40);
@@ -164,22 +179,27 @@ void CoverageView::paintLane(QPainter& painter, int lane) const {
     const QRect plot = plotArea();
     const QRect area = laneArea(lane);
     painter.setClipRect(QRect(0, plot.top(), width(), plot.height()));
-    if (lane == currentLane_ && hasFocus()) painter.fillRect(QRect(0, area.top(), plot.left() - 6, area.height()), colorOf(ColorRole::kSelection));
+    if (lane == currentLane_ && hasFocus())
+        painter.fillRect(QRect(0, area.top(), plot.left() - 6, area.height()), colorOf(ColorRole::kSelection));
     const QRect label(kMargin, area.top(), plot.left() - 2 * kMargin, area.height());
     painter.setPen(colorOf(ColorRole::kText));
-    painter.drawText(label, Qt::AlignVCenter | Qt::TextSingleLine, fontMetrics().elidedText(toQt(coverage_.lanes[lane].dataSource.str()), Qt::ElideMiddle, label.width()));
+    painter.drawText(
+        label, Qt::AlignVCenter | Qt::TextSingleLine,
+        fontMetrics().elidedText(toQt(coverage_.lanes[lane].dataSource.str()), Qt::ElideMiddle, label.width()));
 
     painter.setClipRect(plot);
     Name version;
     bool isOtherVersion = true;
     for (size_t index = 0; index < coverage_.numBins; ++index) {
         const CoverageBin& bin = coverage_.lanes[lane].bins[index];
-        if (bin.numSegments > 0 && std::exchange(version, bin.newestVersion) != bin.newestVersion) isOtherVersion = !isOtherVersion;
+        if (bin.numSegments > 0 && std::exchange(version, bin.newestVersion) != bin.newestVersion)
+            isOtherVersion = !isOtherVersion;
         const auto edge = [&](Millis time) { return std::round(std::clamp<double>(xOf(time), 0, width())); };
         const Interval time = coverage_.binAt(index);
         const QRectF cell(QPointF(edge(time.start), area.top() + 3), QPointF(edge(time.end), area.bottom() - 2));
         if (const auto mark = markOf(bin)) paintMark(painter, cell, *mark, isOtherVersion);
-        if (bin.numHidden > 0) painter.fillRect(QRectF(cell.left(), cell.bottom() - 2, cell.width(), 2), colorOf(ColorRole::kFaintText));
+        if (bin.numHidden > 0)
+            painter.fillRect(QRectF(cell.left(), cell.bottom() - 2, cell.width(), 2), colorOf(ColorRole::kFaintText));
     }
 }
 
@@ -194,7 +214,8 @@ void CoverageView::paintAxis(QPainter& painter) const {
         const double half = fontMetrics().horizontalAdvance(text) / 2.0;
         if (x < plot.left() || x + half > viewport()->width()) continue;
         painter.setPen(colorOf(ColorRole::kBorder));
-        painter.drawLine(QLineF(x, plot.top() - 4, x, std::min(plot.bottom(), laneArea(static_cast<int>(coverage_.lanes.size())).top())));
+        painter.drawLine(QLineF(x, plot.top() - 4, x,
+                                std::min(plot.bottom(), laneArea(static_cast<int>(coverage_.lanes.size())).top())));
         painter.setPen(colorOf(ColorRole::kMutedText));
         painter.drawText(QPointF(x - half, baseline), text);
     }
@@ -210,8 +231,10 @@ void CoverageView::paintLegend(QPainter& painter) const {
         painter.drawText(left + line, top + fontMetrics().ascent(), text);
         left += 2 * line + fontMetrics().horizontalAdvance(text);
     }
-    const QString hint = "The shade changes with the version; a line below marks hidden ones. Drag to zoom, click to list.";
-    painter.drawText(kMargin, top + line + 4 + fontMetrics().ascent(), fontMetrics().elidedText(hint, Qt::ElideRight, viewport()->width() - 2 * kMargin));
+    const QString hint =
+        "The shade changes with the version; a line below marks hidden ones. Drag to zoom, click to list.";
+    painter.drawText(kMargin, top + line + 4 + fontMetrics().ascent(),
+                     fontMetrics().elidedText(hint, Qt::ElideRight, viewport()->width() - 2 * kMargin));
 }
 
 bool CoverageView::viewportEvent(QEvent* event) {
@@ -221,7 +244,8 @@ bool CoverageView::viewportEvent(QEvent* event) {
     if (const int lane = laneAt(help->pos()); lane >= 0) {
         const size_t bin = binAt(help->x());
         text = toQt(coverage_.lanes[lane].dataSource.str());
-        if (plotArea().contains(help->pos())) text += '\n' + describe(coverage_.lanes[lane].bins[bin], coverage_.binAt(bin));
+        if (plotArea().contains(help->pos()))
+            text += '\n' + describe(coverage_.lanes[lane].bins[bin], coverage_.binAt(bin));
     }
     QToolTip::showText(help->globalPos(), text.isEmpty() ? text : plainToolTip(text), this);
     return true;
@@ -249,14 +273,17 @@ void CoverageView::keyPressEvent(QKeyEvent* event) {
         case Qt::Key_Down: break;
         default: return QAbstractScrollArea::keyPressEvent(event);
     }
-    currentLane_ = std::clamp(currentLane_ + (event->key() == Qt::Key_Up ? -1 : 1), 0, static_cast<int>(coverage_.lanes.size()) - 1);
+    currentLane_ = std::clamp(currentLane_ + (event->key() == Qt::Key_Up ? -1 : 1), 0,
+                              static_cast<int>(coverage_.lanes.size()) - 1);
     const int top = currentLane_ * laneHeight();
-    verticalScrollBar()->setValue(std::min(std::max(verticalScrollBar()->value(), top + laneHeight() - plotArea().height()), top));
+    verticalScrollBar()->setValue(
+        std::min(std::max(verticalScrollBar()->value(), top + laneHeight() - plotArea().height()), top));
     viewport()->update();
 }
 
 void CoverageView::wheelEvent(QWheelEvent* event) {
-    if (coverage_.lanes.empty() || !(event->modifiers() & Qt::ControlModifier)) return QAbstractScrollArea::wheelEvent(event);
+    if (coverage_.lanes.empty() || !(event->modifiers() & Qt::ControlModifier))
+        return QAbstractScrollArea::wheelEvent(event);
     zoomAround(timeAt(event->position().toPoint().x()), std::pow(0.7, event->angleDelta().y() / 120.0));
 }
 

@@ -24,13 +24,14 @@ Cell queuedWorkCell(std::span<const QueueEntry* const> entries) {
 std::vector<TableColumn> SegmentRows::columns() {
     using enum TableColumn::Kind;
     return {{"Datasource", kWideId}, {"Interval (UTC)"}, {"Part", kNumber}, {"State"},
-            {"Size", kNumber}, {"Servers"}, {"Queued"}, {"Version", kWideProse}};
+            {"Size", kNumber},       {"Servers"},        {"Queued"},        {"Version", kWideProse}};
 }
 
 Cell SegmentRows::cell(int row, int column) const {
     const SegmentRow& segment = at(row);
     switch (static_cast<SegmentField>(column)) {
-        case SegmentField::kDataSource: return {.text = toQt(segment.id.dataSource.str()), .toolTip = toQt(segment.id.str())};
+        case SegmentField::kDataSource:
+            return {.text = toQt(segment.id.dataSource.str()), .toolTip = toQt(segment.id.str())};
         case SegmentField::kInterval: return {.text = spanText(segment.id.interval)};
         case SegmentField::kPartition: return countCell(segment.id.partition);
         case SegmentField::kState: return segmentStateCell(search_.stateOf(segment));
@@ -42,7 +43,8 @@ Cell SegmentRows::cell(int row, int column) const {
 }
 
 std::vector<int> SegmentRows::arrange(const Arrangement& arrangement, const std::stop_token& stop) const {
-    const auto field = arrangement.sortColumn < 0 ? std::nullopt : std::optional(static_cast<SegmentField>(arrangement.sortColumn));
+    const auto field =
+        arrangement.sortColumn < 0 ? std::nullopt : std::optional(static_cast<SegmentField>(arrangement.sortColumn));
     return search_.find(arrangement.filter, field, arrangement.isDescending, stop);
 }
 

@@ -108,7 +108,7 @@ void ServersPage::refresh(const std::shared_ptr<const ClusterSnapshot>& snapshot
 void ServersPage::refreshCoordination() {
     coordination_->setVisible(!sources().isEmbeddedShown());
     const DynamicConfig* config = sources().coordination();
-    pause_->setVisible(config != nullptr);
+    pause_->setVisible(config != nullptr && !sources().isPast());
     if (!config) {
         const std::string problem = sources().coordinationProblem();
         coordinationIcon_->setIcon(toneIcon(Tone::kMuted));
@@ -135,9 +135,9 @@ void ServersPage::refreshTools() {
     const bool offersCancel = sources().coordination() && !servers.draining.empty();
     preview_->setVisible(isCluster);
     preview_->setEnabled(!servers.all.empty());
-    drain_->setVisible(isCluster && (!offersCancel || !servers.toDrain.empty()));
+    drain_->setVisible(isCluster && !sources().isPast() && (!offersCancel || !servers.toDrain.empty()));
     drain_->setEnabled(!servers.toDrain.empty());
-    cancelDrain_->setVisible(offersCancel);
+    cancelDrain_->setVisible(offersCancel && !sources().isPast());
 }
 
 void ServersPage::refreshFigures(const ClusterSnapshot& snapshot) {

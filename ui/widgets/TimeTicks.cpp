@@ -1,6 +1,5 @@
 #include "ui/widgets/TimeTicks.h"
 
-
 namespace henge {
 
 std::vector<Millis> ticksIn(const Interval& range, int64_t limit) {

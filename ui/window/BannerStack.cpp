@@ -2,7 +2,9 @@
 
 #include <QProgressBar>
 
+#include "core/base/Text.h"
 #include "core/base/Units.h"
+#include "core/operations/history/Replay.h"
 #include "ui/base/Commands.h"
 #include "ui/base/Sources.h"
 #include "ui/base/Wording.h"
@@ -16,7 +18,7 @@ BannerStack::BannerStack(const PageContext& context)
     : context_(context), membership_(makeMembershipBanner(context)), progress_(new QProgressBar) {
     QVBoxLayout* column = makeColumn(8);
     setLayout(column);
-    for (Banner* banner : {membership_, stale_, failedLoads_, sample_, fault_}) column->addWidget(banner);
+    for (Banner* banner : {past_, membership_, stale_, failedLoads_, sample_, fault_}) column->addWidget(banner);
     progress_->setTextVisible(false);
     progress_->setFixedWidth(160);
     sample_->addTool(progress_);
@@ -25,7 +27,13 @@ BannerStack::BannerStack(const PageContext& context)
         QPushButton* button = makeButton(text, {}, "chip");
         connect(button, &QPushButton::clicked, this, action);
         banner->addTool(button);
+        return button;
     };
+    toEvents_ = addButton(past_, "Another moment", [this] { emit context_.commands.pageWanted("events"); });
+    toPresent_ = addButton(past_, "Back to now", [this] { context_.sources.showPresent(); });
+    connect(&context_.sources, &Sources::switched, this, [this] {
+        if (past_->isVisible() && !context_.sources.isPast()) fault_->hide();
+    });
     addButton(sample_, "Cancel", [this] { context_.sources.cancelSample(); });
     addButton(failedLoads_, "Show the queue", [this] { emit context_.commands.pageWanted("queues"); });
     addButton(failedLoads_, "Clear", [this] {
@@ -39,14 +47,30 @@ BannerStack::BannerStack(const PageContext& context)
             [this](const QString& problem) { fault_->showMessage(Tone::kBad, problem); });
 }
 
+void BannerStack::pollPast(const QString& pageName) {
+    const Sources& sources = context_.sources;
+    if (!sources.isPast()) return past_->hide();
+    const QString moment = toQt(momentText(sources.clock()));
+    past_->showMessage(
+        Tone::kWarning,
+        sources.isRecordingShown()
+            ? "This is a recording of " + toQt(shortened(sources.connection()->title(), 60)) + ", at " + moment + "."
+            : "This is the past: every page shows " + moment + ", " + toQt(formatAge(now() - sources.clock())) +
+                  " ago.");
+    toEvents_->setVisible(pageName != "events");
+    toPresent_->setVisible(!sources.isRecordingShown());
+}
+
 void BannerStack::poll(const QString& pageName) {
+    pollPast(pageName);
     const Sources& sources = context_.sources;
     const auto snapshot = sources.snapshot();
     if (const Freshness* stale = stalestPart(*snapshot)) {
         // When ZooKeeper is gone, that is the cause to name.
         const std::string& cause = snapshot->serverList.problem.empty() ? stale->problem : snapshot->serverList.problem;
-        stale_->showMessage(Tone::kWarning, "Some of this is " + toQt(formatAge(now() - stale->asOf)) + " old. " +
-                                                sentence(cause) + " Henge keeps trying.");
+        stale_->showMessage(Tone::kWarning, "Some of this is " + toQt(formatAge(sources.clock() - stale->asOf)) +
+                                                " old. " + sentence(cause) +
+                                                (sources.isPast() ? "" : " Henge keeps trying."));
     } else {
         stale_->hide();
     }
@@ -72,8 +96,8 @@ void BannerStack::poll(const QString& pageName) {
     } else {
         sample_->hide();
     }
-    setVisible(
-        !std::ranges::all_of(std::array{membership_, stale_, failedLoads_, sample_, fault_}, &QWidget::isHidden));
+    setVisible(!std::ranges::all_of(std::array{past_, membership_, stale_, failedLoads_, sample_, fault_},
+                                    &QWidget::isHidden));
 }
 
 }  // namespace henge

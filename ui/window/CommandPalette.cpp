@@ -45,7 +45,8 @@ CommandPalette::CommandPalette(const PageContext& context, std::vector<Page*> pa
 
 bool CommandPalette::eventFilter(QObject* watched, QEvent* event) {
     const int key = event->type() == QEvent::KeyPress ? static_cast<QKeyEvent*>(event)->key() : 0;
-    if (key != Qt::Key_Up && key != Qt::Key_Down && key != Qt::Key_PageUp && key != Qt::Key_PageDown) return QDialog::eventFilter(watched, event);
+    if (key != Qt::Key_Up && key != Qt::Key_Down && key != Qt::Key_PageUp && key != Qt::Key_PageDown)
+        return QDialog::eventFilter(watched, event);
     QCoreApplication::sendEvent(list_, event);
     return true;
 }
@@ -56,11 +57,14 @@ std::vector<CommandPalette::Entry> CommandPalette::segmentEntries(const QString&
     const std::vector<SegmentId> readings = readingsOfSegmentId(unbroken(typed).remove(kWrapping).toStdString());
     if (readings.empty()) return {};
     const auto snapshot = context_.sources.snapshot();
-    const auto known = std::ranges::find_if(readings, [&](const SegmentId& id) { return snapshot->segments.find(id) != nullptr; });
+    const auto known =
+        std::ranges::find_if(readings, [&](const SegmentId& id) { return snapshot->segments.find(id) != nullptr; });
     const SegmentId& id = known == readings.end() ? readings.front() : *known;
     Commands* commands = &context_.commands;
-    std::vector<Entry> entries{{toQt(id.str()), "Explain", "explain", [=] { emit commands->explanationWanted(id, false); }}};
-    if (known != readings.end()) entries.push_back({toQt(id.str()), "Details", "segments", [=] { emit commands->detailsWanted(id); }});
+    std::vector<Entry> entries{
+        {toQt(id.str()), "Explain", "explain", [=] { emit commands->explanationWanted(id, false); }}};
+    if (known != readings.end())
+        entries.push_back({toQt(id.str()), "Details", "segments", [=] { emit commands->detailsWanted(id); }});
     return entries;
 }
 
@@ -74,18 +78,24 @@ std::vector<CommandPalette::Entry> CommandPalette::namedEntries() const {
     const auto snapshot = context_.sources.snapshot();
     for (const DataSourceSummary& summary : snapshot->dataSources) {
         const Name name = summary.name;
-        entries.push_back({toQt(name.str()), "Its segments", "segments", [=] { emit commands->dataSourceWanted(name); }});
-        entries.push_back({toQt(name.str()), "Explain", "explain", [=] { emit commands->rangeExplanationWanted(name); }});
-        if (!snapshot->isStandalone) entries.push_back({toQt(name.str()), "Its rules", "rules", [=] { emit commands->rulesWanted(name); }});
+        entries.push_back(
+            {toQt(name.str()), "Its segments", "segments", [=] { emit commands->dataSourceWanted(name); }});
+        entries.push_back(
+            {toQt(name.str()), "Explain", "explain", [=] { emit commands->rangeExplanationWanted(name); }});
+        if (!snapshot->isStandalone)
+            entries.push_back({toQt(name.str()), "Its rules", "rules", [=] { emit commands->rulesWanted(name); }});
     }
     for (const ServerState& server : snapshot->servers) {
-        entries.push_back({toQt(server.name.str()), toQt(roleName(server.role)), "servers", [commands, subject = ServerRef{server.name, server.role}] {
+        entries.push_back({toQt(server.name.str()), toQt(roleName(server.role)), "servers",
+                           [commands, subject = ServerRef{server.name, server.role}] {
                                emit commands->pageWanted("servers");
                                emit commands->detailsWanted(subject);
                            }});
     }
-    for (QAction* action : {commands->connectToCluster, commands->showEmbedded, commands->loadSample, commands->loadFiles, commands->loadFolder, commands->showActionLog}) {
-        if (action->isEnabled()) entries.push_back({action->text(), "Command", action->data().toString(), [action] { action->trigger(); }});
+    for (QAction* action : {commands->connectToCluster, commands->showEmbedded, commands->loadSample,
+                            commands->loadFiles, commands->loadFolder, commands->showActionLog}) {
+        if (action->isEnabled())
+            entries.push_back({action->text(), "Command", action->data().toString(), [action] { action->trigger(); }});
     }
     return entries;
 }
@@ -97,15 +107,20 @@ void CommandPalette::refill() {
         const QStringList words = typed.split(' ', Qt::SkipEmptyParts);
         for (Entry& entry : namedEntries()) {
             const QString text = entry.text + ' ' + entry.kind;
-            if (std::ranges::all_of(words, [&](const QString& word) { return text.contains(word, Qt::CaseInsensitive); })) shown_.push_back(std::move(entry));
+            if (std::ranges::all_of(words,
+                                    [&](const QString& word) { return text.contains(word, Qt::CaseInsensitive); }))
+                shown_.push_back(std::move(entry));
         }
         std::ranges::stable_sort(shown_, {}, [&](const Entry& entry) {
-            return entry.text.compare(typed, Qt::CaseInsensitive) == 0 ? 0 : entry.text.startsWith(typed, Qt::CaseInsensitive) ? 1 : 2;
+            return entry.text.compare(typed, Qt::CaseInsensitive) == 0 ? 0
+                   : entry.text.startsWith(typed, Qt::CaseInsensitive) ? 1
+                                                                       : 2;
         });
         shown_.resize(std::min(shown_.size(), kMostShown));
     }
     list_->clear();
-    for (const Entry& entry : shown_) list_->addItem(new QListWidgetItem(themedIcon(entry.iconName), entry.text + "  ·  " + entry.kind));
+    for (const Entry& entry : shown_)
+        list_->addItem(new QListWidgetItem(themedIcon(entry.iconName), entry.text + "  ·  " + entry.kind));
     if (shown_.empty()) {
         list_->addItem("Nothing has that name. Try fewer letters.");
         list_->item(0)->setFlags(Qt::NoItemFlags);

@@ -213,6 +213,7 @@ void DetailsPanel::addActions() {
     } else {
         return;
     }
+    if (context_.sources.isPast()) return;
     if (!context_.sources.isEmbeddedShown() || std::holds_alternative<SegmentId>(subject_))
         row->addWidget(makeMenuButton("More", {}, changes_));
 }

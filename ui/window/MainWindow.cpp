@@ -15,6 +15,7 @@
 #include "ui/base/SubjectMenu.h"
 #include "ui/caches/CachesPage.h"
 #include "ui/connect/ConnectDialog.h"
+#include "ui/events/EventsPage.h"
 #include "ui/explain/ExplainPage.h"
 #include "ui/latency/LatencyPage.h"
 #include "ui/overview/OverviewPage.h"
@@ -49,16 +50,17 @@ std::vector<std::string> localPathsOf(const QMimeData& data) {
 }  // namespace
 
 QStringList MainWindow::pageNames() {
-    return {"overview", "servers", "segments", "queues", "caches", "latency", "query", "rules", "explain", "zookeeper"};
+    return {"overview", "servers", "segments", "queues",    "caches", "latency",
+            "query",    "rules",   "explain",  "zookeeper", "events"};
 }
 
 MainWindow::MainWindow(SourceOptions options) : sources_(std::move(options)), pages_(new QStackedWidget) {
     const PageContext context{sources_, commands_};
     explain_ = new ExplainPage(context);
-    const std::vector<Page*> pages{new OverviewPage(context), new ServersPage(context), new SegmentsPage(context),
-                                   new QueuesPage(context),   new CachesPage(context),  new LatencyPage(context),
-                                   new QueryPage(context),    new RulesPage(context),   explain_,
-                                   new ZooKeeperPage(context)};
+    const std::vector<Page*> pages{new OverviewPage(context),  new ServersPage(context), new SegmentsPage(context),
+                                   new QueuesPage(context),    new CachesPage(context),  new LatencyPage(context),
+                                   new QueryPage(context),     new RulesPage(context),   explain_,
+                                   new ZooKeeperPage(context), new EventsPage(context)};
     for (Page* page : pages) pages_->addWidget(page);
 
     QAction* darkTheme = commands_.add("Dark theme");
@@ -69,9 +71,10 @@ MainWindow::MainWindow(SourceOptions options) : sources_(std::move(options)), pa
         QSettings().setValue("theme", isDark ? "dark" : "light");
     });
     commands_.goTo->setShortcuts({QKeySequence("Ctrl+K"), QKeySequence("Ctrl+P")});
-addAction(commands_.goTo);
-connect(commands_.goTo, &QAction::triggered, this, [this, context, pages] { (new CommandPalette(context, pages, this))->open(); });
-sidebar_ = new Sidebar(context, pages, darkTheme);
+    addAction(commands_.goTo);
+    connect(commands_.goTo, &QAction::triggered, this,
+            [this, context, pages] { (new CommandPalette(context, pages, this))->open(); });
+    sidebar_ = new Sidebar(context, pages, darkTheme);
     banners_ = new BannerStack(context);
     details_ = new DetailsPanel(context);
     actions_ = new ActionCenter(context, this);

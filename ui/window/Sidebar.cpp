@@ -6,6 +6,7 @@
 #include "ui/base/Commands.h"
 #include "ui/base/Sources.h"
 #include "ui/base/Wording.h"
+#include "ui/events/RecordingDialogs.h"
 #include "ui/membership/MembershipViews.h"
 #include "ui/widgets/Controls.h"
 
@@ -36,18 +37,17 @@ Sidebar::Sidebar(const PageContext& context, const std::vector<Page*>& pages, QA
         QPushButton* button = makeButton(pages[index]->windowTitle(), name, "page");
         button->setIconSize({24, 18});
         button->setCheckable(true);
-        // The digits run out at the tenth page.
-button->setShortcut(QKeySequence("Ctrl+" + (index < 10 ? QString::number((index + 1) % 10) : name.left(1).toUpper())));
+        button->setShortcut(QKeySequence("Ctrl+" + QString("1234567890E").mid(index, 1)));
         button->setToolTip(button->shortcut().toString(QKeySequence::NativeText));
         connect(button, &QPushButton::clicked, this, [this, name] { emit context_.commands.pageWanted(name); });
         pageButtons_->addButton(button, index);
         column->addWidget(button);
     }
     column->addStretch();
-QPushButton* goTo = makeButton(context_.commands.goTo, "page");
-goTo->setIconSize({24, 18});
-column->addWidget(goTo);
-QHBoxLayout* foot = makeRow();
+    QPushButton* goTo = makeButton(context_.commands.goTo, "page");
+    goTo->setIconSize({24, 18});
+    column->addWidget(goTo);
+    QHBoxLayout* foot = makeRow();
     foot->setContentsMargins(6, 0, 0, 0);
     foot->addWidget(new Switch(darkTheme), 0, Qt::AlignLeft);
     column->addLayout(foot);
@@ -63,7 +63,10 @@ void Sidebar::refreshSource() {
     const QString title = context_.sources.title();
     source_->setText(plainCaption(fontMetrics().elidedText(title, Qt::ElideMiddle, minimumWidth() - 90)));
     source_->setToolTip(plainToolTip("Showing " + title + ". Click for another source."));
-    source_->setIcon(themedIcon(context_.sources.isEmbeddedShown() ? "node" : "cluster", ColorRole::kAccent));
+    source_->setIcon(themedIcon(context_.sources.isPast()            ? "events"
+                                : context_.sources.isEmbeddedShown() ? "node"
+                                                                     : "cluster",
+                                ColorRole::kAccent));
 }
 
 void Sidebar::fillMenu(QMenu& menu) {
@@ -73,9 +76,15 @@ void Sidebar::fillMenu(QMenu& menu) {
     if (sources->cluster())
         menu.addAction(themedIcon("cluster"), plainCaption(toQt(sources->cluster()->title())), sources,
                        &Sources::showCluster);
+    if (const Path recording = sources->recording(); !recording.empty()) {
+        menu.addAction(themedIcon("events"), plainCaption(toQt(recording.filename().string())), sources,
+                       [sources, recording] { sources->openRecording(recording); });
+    }
     menu.addSeparator();
     addMembershipEntries(menu, context_);
     menu.addAction(context_.commands.connectToCluster);
+    menu.addAction(themedIcon("events"), "Open a recording…", this,
+                   [this, sources] { askForRecording(*sources, window()); });
     if (sources->cluster()) menu.addAction(context_.commands.disconnectCluster);
 }
 

@@ -14,6 +14,7 @@ namespace henge {
 namespace {
 
 std::pair<Tone, QString> stateOf(const Sources& sources, const ClusterSnapshot& snapshot) {
+    if (sources.isPast()) return {Tone::kWarning, "As it was at " + clockText(sources.clock()) + " UTC"};
     if (!sources.connection())
         return sources.openingProblem().empty() ? std::pair{Tone::kBusy, "Opening…"}
                                                 : std::pair{Tone::kBad, "Could not be opened"};
@@ -87,7 +88,7 @@ void StatusLine::poll() {
     const auto snapshot = sources.snapshot();
     const auto [tone, state] = stateOf(sources, *snapshot);
     if (std::exchange(tone_, tone) != tone) icon_->setIcon(toneIcon(tone));
-    connection_->setText(placeOf(sources) + "  ·  " + state);
+    connection_->setText((sources.isPast() ? sources.title() : placeOf(sources)) + "  ·  " + state);
     paused_->setVisible(sources.coordination() && sources.coordination()->isPaused);
     const bool isRepeating = context_.commands.repeatQuery->isChecked();
     stopRepeat_->setVisible(isRepeating);

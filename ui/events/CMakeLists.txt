@@ -1,0 +1,1 @@
+target_sources(ui PRIVATE EventViews.cpp EventsPage.cpp RecordingDialogs.cpp Scrubber.cpp)
