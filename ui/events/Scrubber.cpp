@@ -4,6 +4,7 @@
 #include <QMouseEvent>
 #include <QSlider>
 #include <QStyle>
+#include "core/base/Units.h"
 #include "core/operations/history/Replay.h"
 #include "ui/base/Sources.h"
 #include "ui/base/Wording.h"
