@@ -34,5 +34,6 @@ void addCacheCommands(CommandLine& commandLine);
 void addAuditCommand(CommandLine& commandLine);
 void addConnectionCommands(CommandLine& commandLine);
 void addRecordCommand(CommandLine& commandLine);
+void addLatencyCommand(CommandLine& commandLine);
 
 }  // namespace henge

@@ -81,6 +81,7 @@ ExitCode runCommandLine(int argc, char** argv) {
     addAuditCommand(commandLine);
     addConnectionCommands(commandLine);
     addRecordCommand(commandLine);
+    addLatencyCommand(commandLine);
     CLI::App* query = commandLine.add("query", "Run a native query", showQueryAnswer);
     query->add_option("QUERY", options.queryFile, "A JSON file, or - for standard input")->type_name("")->required();
     CLI::Option* segment =

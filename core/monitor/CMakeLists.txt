@@ -4,3 +4,4 @@ add_library(core_monitor STATIC
     SnapshotBuilder.cpp SnapshotStore.cpp UsedSegmentsFollower.cpp)
 target_link_libraries(core_monitor PUBLIC core_client absl::btree)
 add_subdirectory(history)
+add_subdirectory(metrics)

@@ -204,7 +204,7 @@ def check_read_only(druid: Druid, historicals: list[str], used: str, unused: str
             ["pause"],
         ]
         # These are about this machine's files, and refuse when it has none.
-        local = [["cache"], ["profiles"], ["warm", used], ["evict", used], ["audit", "."]]
+        local = [["cache"], ["profiles"], ["warm", used], ["evict", used], ["audit", "."], ["latency"]]
         listed = set(re.findall(r"^  ([a-z][a-z-]+)  ", recorder.run("hengectl", "--help"), re.MULTILINE))
         tried = {words[0] for words in reads + local + actions} | {"resume", "undo"}
         expect("every command is tried", tried, listed)

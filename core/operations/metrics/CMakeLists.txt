@@ -1,0 +1,1 @@
+target_sources(core_operations PRIVATE LatencyCollector.cpp LatencySource.cpp LatencyWords.cpp)

@@ -1,0 +1,1 @@
+add_core_tests(metrics SOURCES LatencySourcesTest.cpp LatencyStoreTest.cpp RequestLogTest.cpp LINK core_operations core_monitor)
