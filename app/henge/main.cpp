@@ -12,6 +12,7 @@
 #include "ui/base/Wording.h"
 #include "ui/connect/ConnectDialog.h"
 #include "ui/explain/ExplainForm.h"
+#include "ui/latency/LatencyPage.h"
 #include "ui/theme/Theme.h"
 #include "ui/window/MainWindow.h"
 #include "ui/window/Screenshot.h"
@@ -31,6 +32,7 @@ struct Arguments {
     QSize size;
     std::vector<Path> files;
     std::optional<TypedQuestion> question;
+    std::vector<LatencySource> latencySources;
 };
 
 void describe(QCommandLineParser& parser) {
@@ -46,6 +48,7 @@ void describe(QCommandLineParser& parser) {
         {"explain", "Start by explaining this segment, or this datasource.", "ID|DATASOURCE"},
         {"when", "With a datasource: a time or a range, such as yesterday.", "TIME"},
         {"time-zone", "The time zone of --when: UTC, local, a name or an offset.", "ZONE"},
+        {"request-log", "Plot the query times of this request log, or folder of them; may be repeated.", "PATH"},
         {"theme", "light or dark, for this run.", "NAME"},
         {"size", "The window's size, such as 1320x840.", "WxH"},
         {"screenshot", "Save the page once it has loaded, and exit. Needs no display.", "FILE.png"},
@@ -107,6 +110,8 @@ Arguments readArguments(const QCommandLineParser& parser) {
           QString("a size from %1x%2 to 8000x8000").arg(least.width()).arg(least.height()));
 
     arguments.cluster = readAddress(parser);
+    for (const QString& path : parser.values("request-log"))
+        arguments.latencySources.push_back(orThrow(parseLatencySource(LatencyFeed::kRequestLog, path.toStdString())));
     for (const QString& name : parser.positionalArguments()) {
         const Path path = std::filesystem::absolute(name.toStdString());
         if (!std::filesystem::exists(path))
@@ -165,6 +170,9 @@ void runWindow(const Arguments& arguments) {
 
     if (isInteractive) window.keepLayoutInSettings();
     if (isInteractive && arguments.cluster) rememberCluster(*arguments.cluster);
+    auto* latency = window.findChild<LatencyPage*>();
+    if (isInteractive) latency->keepSourcesIn(userDataFolder() / "latency-sources.json");
+    latency->addForThisRun(arguments.latencySources);
     if (arguments.size.isValid()) window.resize(arguments.size);
     window.showPage(arguments.page);
     if (arguments.question) window.explain(*arguments.question);

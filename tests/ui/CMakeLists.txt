@@ -25,4 +25,5 @@ add_dependencies(CommandLineTest henge)
 
 add_subdirectory(actions)
 add_subdirectory(forecast)
+add_subdirectory(latency)
 add_subdirectory(membership)

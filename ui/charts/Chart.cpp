@@ -181,6 +181,9 @@ void Chart::setPlaceholder(const QString& text) { placeholder_->setText(text); }
 void Chart::linkTo(Chart& other) {
     linked_.push_back(&other);
     other.linked_.push_back(this);
+    // Room for any label, so that one time has one place in both.
+    const int left = fontMetrics().horizontalAdvance("00.0 MiB") + 12;
+    for (Chart* chart : {this, &other}) chart->plot_->axisRect()->setMinimumMargins({left, 10, 28, 8});
 }
 
 void Chart::redraw() {

@@ -1,126 +1,213 @@
 #include "ui/latency/LatencyPage.h"
 
-#include "core/base/Units.h"
+#include <QComboBox>
+#include <QStackedLayout>
+#include "core/operations/metrics/LatencyWords.h"
 #include "ui/base/Commands.h"
 #include "ui/base/Sources.h"
 #include "ui/base/Wording.h"
+#include "ui/latency/LatencySourcesDialog.h"
+#include "ui/latency/ProbeView.h"
+#include "ui/latency/TrafficView.h"
 
 namespace henge {
 
 namespace {
 
-bool isCancelled(const QueryRecord& record) { return record.failure && record.failure->code == ErrorCode::kCancelled; }
+enum ViewChoice : uint8_t { kRealQueries, kProbes };
 
-Cell outcomeCell(const QueryRecord& record) {
-    if (!record.failure) return textCell("Answered", Tone::kGood);
-    return isCancelled(record) ? textCell("Cancelled", Tone::kMuted) : textCell(record.failure->message, Tone::kBad);
-}
+/// 0 stands for all.
+constexpr std::array<std::pair<const char*, Millis>, 5> kRanges{{{"All times", 0},
+                                                                 {"Last 15 minutes", 15 * kMinute},
+                                                                 {"Last hour", kHour},
+                                                                 {"Last 6 hours", 6 * kHour},
+                                                                 {"Last 24 hours", kDay}}};
 
-Cell untoldCell() { return blankCell("Only the embedded node tells, for a query that it answered"); }
-
-ListTable<QueryRecord>* makeQueryTable() {
-    using enum TableColumn::Kind;
-    return new ListTable<QueryRecord>(
-        "queryLogTable",
-        {.columns =
-             {{"Time (UTC)", kText, [](const QueryRecord& record) { return clockCell(record.startedAt); }},
-              {"Type", kText,
-               [](const QueryRecord& record) {
-                   return Cell{.text = toQt(record.queryType), .toolTip = toQt(record.text)};
-               }},
-              {"Datasource", kWideId, [](const QueryRecord& record) { return textCell(record.dataSource); }},
-              {"Took", kNumber, [](const QueryRecord& record) { return durationCell(record.millis); }},
-              {"From memory", kNumber,
-               [](const QueryRecord& record) { return record.reads ? memoryReadsCell(*record.reads) : untoldCell(); }},
-              {"From disk", kNumber,
-               [](const QueryRecord& record) { return record.reads ? diskReadsCell(*record.reads) : untoldCell(); }},
-              {"Outcome", kWideProse, outcomeCell},
-              {"Server", kText, [](const QueryRecord& record) { return serversCell({record.server}); }}},
-         .keyOf = [](const QueryRecord& record) { return std::to_string(record.serial); },
-         .isLastFirst = true});
-}
-
-ChartData scatterOf(const std::vector<QueryRecord>& records, const LatencySummary& summary) {
-    // A type keeps its place, and so its colour, whichever others have been run.
-    ChartData data{.unit = Unit::kMillis};
-    for (const char* name : {"timeseries", "topN", "groupBy", "scan", "other"})
-        data.series.push_back({name, Series::Style::kDots});
-    const size_t other = data.series.size() - 1;
-    data.series.push_back({"failed", Series::Style::kDots, {}, Tone::kBad});
-    for (const QueryRecord& record : records) {
-        if (isCancelled(record)) continue;
-        const size_t ofType =
-            std::ranges::find(data.series, toQt(record.queryType), &Series::name) - data.series.begin();
-        data.series[record.failure ? other + 1 : std::min(ofType, other)].points.push_back(
-            {record.startedAt, record.millis});
-    }
-    for (Series& series : data.series) std::ranges::sort(series.points, {}, &Series::Point::key);
-    if (summary.numSucceeded > 1) data.levels = {{"p95", summary.p95}, {"p50", summary.p50}};
-    data.span = spanUntilNow(records.front().startedAt - kSecond);
-    data.span->end += kSecond;
-    return data;
-}
+constexpr const char* kHowToGetSource =
+    "Druid tells its query times only through request logs and emitters. Any one will do.";
 
 }  // namespace
 
 LatencyPage::LatencyPage(const PageContext& context)
-    : Page(context, "latency", "Latency", "The times of your test queries"),
-      table_(makeQueryTable()),
-      listCard_(new Card("Queries", table_)) {
-    pause_->setToolTip("Hold this page still. Queries are still recorded.");
-    tools().addWidget(new Switch(commands().repeatQuery));
-    tools().addWidget(pause_);
-    chart_->setPlaceholder("Every query so far was cancelled.");
-    auto* chartCard = new Card("Time of each query", chart_);
-    chartCard->setNote("As measured from here, over time in UTC");
-    setMainWidget(table_);
-    table_->setSpareColumns({"Server", "Type", "Time (UTC)", "From memory", "From disk"});
-    listCard_->addTool(reopen_);
-    content().addLayout(makeEvenRow({count_, p50_, p95_, p99_}));
-    content().addWidget(chartCard, 1);
-    content().addWidget(listCard_, 1);
-
-    connect(table_, &DataTable::subjectChosen, &commands(), &Commands::detailsWanted);
-    connect(table_, &DataTable::selectionRenewed, this, [this] { reopen_->setEnabled(table_->numSelected() == 1); });
-    connect(table_, &DataTable::activated, this, &LatencyPage::reopenSelected);
-    connect(reopen_, &QPushButton::clicked, this, &LatencyPage::reopenSelected);
-}
-
-void LatencyPage::refresh(const std::shared_ptr<const ClusterSnapshot>&) {
-    const QueryLog& log = sources().connection()->queryLog();
-    if (log.latestSerial() == 0) {
-        showNotice({"latency",
-                    "No test queries yet",
-                    "Each query that you run on the query page is timed and plotted here.",
-                    {commands().writeQuery}});
-        return;
+    : Page(context, "latency", "Latency", "Query times and cache hits"),
+      showSources_(commands().add("Sources…")),
+      repeat_(new Switch(commands().repeatQuery)),
+      views_(new QStackedLayout),
+      probes_(new ProbeView(commands())),
+      traffic_(new TrafficView(commands())),
+      trafficArea_(makeScrolling(traffic_)) {
+    for (const auto& [text, feed] : {std::pair{"Request logs…", LatencyFeed::kRequestLog},
+                                     {"HTTP emitter…", LatencyFeed::kEmitter},
+                                     {"Prometheus…", LatencyFeed::kPrometheus}}) {
+        adders_.push_back(commands().add(text));
+        connect(adders_.back(), &QAction::triggered, this, [this, chosen = feed] { openSources(chosen); });
     }
-    if (!pause_->isChecked() && log.latestSerial() != shownSerial_) showRecords(log.records());
-    showContent();
+    view_->addItems({"Real queries", "Probes"});
+    feed_->addItem("Fullest source");
+    feed_->setToolTip("Figures come from one kind of source at a time, so that no query counts twice.");
+    for (const LatencyFeed feed : kLatencyFeeds) feed_->addItem(toQt(titleOf(feed)));
+    for (const auto& [name, length] : kRanges) range_->addItem(name);
+    pause_->setToolTip("Hold this page still. Queries are still recorded.");
+    for (QWidget* tool :
+         std::initializer_list<QWidget*>{repeat_, pause_, feed_, range_, view_, makeButton(showSources_)})
+        tools().addWidget(tool);
+    for (QWidget* view : std::initializer_list<QWidget*>{nothing_, probes_, trafficArea_}) views_->addWidget(view);
+    content().addWidget(banner_);
+    content().addLayout(views_, 1);
+
+    connect(showSources_, &QAction::triggered, this, [this] {
+        openSources(hub()->sources().empty() ? LatencyFeed::kRequestLog : hub()->sources().back().feed);
+    });
+    connect(view_, &QComboBox::currentIndexChanged, this, &LatencyPage::refreshSoon);
+    for (QComboBox* picker : {feed_, range_})
+        connect(picker, &QComboBox::currentIndexChanged, this, &LatencyPage::renewReport);
 }
+
+void LatencyPage::keepSourcesIn(const Path& file) {
+    sourceFile_ = file;
+    embeddedHub_ = clusterHub_ = nullptr;
+    hub();
+}
+
+void LatencyPage::addForThisRun(const std::vector<LatencySource>& added) {
+    for (const LatencySource& source : added) hub()->addForThisRun(source);
+}
+
+const std::shared_ptr<LatencyHub>& LatencyPage::hub() {
+    const std::shared_ptr<Connection>& cluster = sources().cluster();
+    if (clusterHub_ && (!cluster || cluster->title() != clusterHub_->cluster())) clusterHub_.reset();
+    const bool isEmbedded = sources().isEmbeddedShown() || !cluster;
+    std::shared_ptr<LatencyHub>& shown = isEmbedded ? embeddedHub_ : clusterHub_;
+    if (!shown) {
+        shown = std::make_shared<LatencyHub>(isEmbedded ? "Embedded node" : cluster->title(), sourceFile_,
+                                             std::make_shared<LatencyCollector>());
+    }
+    return shown;
+}
+
+void LatencyPage::openSources(LatencyFeed feed) { (new LatencySourcesDialog(hub(), feed, this))->open(); }
 
 void LatencyPage::forgetSource() {
     shownSerial_ = 0;
     pause_->setChecked(false);
+    report_.reset();
+    renewReport();
+    // So that a cluster's sources start with its connection, on whatever page.
+    hub();
 }
 
-void LatencyPage::showRecords(std::vector<QueryRecord> records) {
-    shownSerial_ = records.back().serial;
-    const LatencySummary summary = summarizeLatency(records);
-    const auto timeText = [&](double millis) { return summary.numSucceeded > 0 ? toQt(formatDuration(millis)) : "–"; };
-    count_->setValue(toQt(formatCount(std::ssize(records))),
-                     summary.numFailed > 0 ? toQt(formatCount(summary.numFailed)) + " failed" : "None failed");
-    p50_->setValue(timeText(summary.p50), "Half are faster");
-    p95_->setValue(timeText(summary.p95), "1 in 20 is slower");
-    p99_->setValue(timeText(summary.p99), "1 in 100 is slower");
-    chart_->setData(scatterOf(records, summary));
-    listCard_->setNote(sources().isEmbeddedShown() ? "" : "A cluster does not tell what came from memory or disk");
-    table_->setItems(std::move(records));
+void LatencyPage::catchUp() {
+    if (!hub()->sources().empty()) requestReport(true);
 }
 
-void LatencyPage::reopenSelected() {
-    if (const QueryRecord* record = table_->selectedItem())
-        emit commands().queryWanted(toQt(record -> text), record->server);
+void LatencyPage::refresh(const std::shared_ptr<const ClusterSnapshot>& snapshot) {
+    const bool hasSources = !hub()->sources().empty();
+    if (hasSources == view_->isHidden()) view_->setCurrentIndex(hasSources ? kRealQueries : kProbes);
+    view_->setVisible(hasSources);
+    const bool isProbes = !hasSources || view_->currentIndex() == kProbes;
+    if (!hasSources && sources().connection()->queryLog().latestSerial() == 0) {
+        std::vector actions = adders_;
+        actions.push_back(commands().writeQuery);
+        const QString text = QString(kHowToGetSource) +
+                             "\nNo test queries yet either. Those that you run are timed here, as probes. " +
+                             toQt(hub()->problem());
+        return showNotice({"latency", "No source of query times", text, actions});
+    }
+    showTools(isProbes);
+    showProblems();
+    isProbes ? showProbes() : showTraffic(*snapshot);
+    showContent();
+}
+
+void LatencyPage::showTools(bool isProbes) {
+    const std::vector<LatencySource>& all = hub()->sources();
+    const bool hasSeveralFeeds =
+        std::ranges::any_of(all, [&](const LatencySource& source) { return source.feed != all.front().feed; });
+    if (!hasSeveralFeeds) feed_->setCurrentIndex(0);
+    feed_->setVisible(!isProbes && hasSeveralFeeds);
+    range_->setVisible(!isProbes);
+    repeat_->setVisible(isProbes);
+    setMainWidget(isProbes ? probes_->mainWidget() : traffic_->mainWidget());
+}
+
+void LatencyPage::showProblems() {
+    if (!hub()->problem().empty()) return banner_->showMessage(Tone::kWarning, breakable(toQt(hub()->problem())));
+    if (hub()->sources().empty() && !sources().isEmbeddedShown())
+        return banner_->showMessage(Tone::kMuted, QString("These are only Henge's probes. ") + kHowToGetSource);
+    for (const LatencySourceStatus& status : hub()->statuses()) {
+        if (status.isSettled && status.problem.empty()) continue;
+        const std::string text =
+            status.isSettled ? fmt::format("{}: {}. {}", titleOf(status.source.feed), status.progress, status.problem)
+                             : fmt::format("Still reading {}…", status.source.place);
+        return banner_->showMessage(status.isSettled ? Tone::kWarning : Tone::kMuted, breakable(toQt(text)));
+    }
+    banner_->hide();
+}
+
+void LatencyPage::showProbes() {
+    const QueryLog& log = sources().connection()->queryLog();
+    if (log.latestSerial() == 0) {
+        nothing_->setNotice({"latency",
+                             "No test queries yet",
+                             "Henge sends no probes by itself. Each query that you run is timed and plotted here.",
+                             {commands().writeQuery}});
+        return views_->setCurrentWidget(nothing_);
+    }
+    if (log.latestSerial() != shownSerial_ && (!pause_->isChecked() || shownSerial_ == 0)) {
+        shownSerial_ = log.latestSerial();
+        probes_->showRecords(log.records(), sources().isEmbeddedShown());
+    }
+    views_->setCurrentWidget(probes_);
+}
+
+void LatencyPage::showTraffic(const ClusterSnapshot& snapshot) {
+    // A large store is reported on less often, since its sources wait meanwhile.
+    const bool isRested = sinceReport_.elapsedMillis() > std::max(900.0, reportMillis_ * 10);
+    const bool hasMoved = reportedRevision_ != hub()->collector()->store().revision() || range_->currentIndex() > 0;
+    if (!reportJob_.isRunning() && (!reportedRevision_ || (hasMoved && isRested && !pause_->isChecked())))
+        requestReport(false);
+
+    if (report_ && !report_->span.isEmpty()) {
+        if (!pause_->isChecked()) traffic_->showLoads(snapshot);
+        return views_->setCurrentWidget(trafficArea_);
+    }
+    if (range_->currentIndex() > 0 || feed_->currentIndex() > 0) {
+        nothing_->setNotice({"search", "No such queries", "Choose a longer time, or another source."});
+    } else {
+        nothing_->setNotice({"waiting",
+                             "Waiting for the first query",
+                             "A log shows a query at once, the HTTP emitter with its next batch, and Prometheus from "
+                             "the second scrape on.",
+                             {showSources_}});
+    }
+    views_->setCurrentWidget(nothing_);
+}
+
+void LatencyPage::renewReport() {
+    reportJob_.cancel();
+    reportedRevision_.reset();
+    refreshSoon();
+}
+
+void LatencyPage::requestReport(bool waitsForSources) {
+    LatencyRequest request;
+    const Millis length = kRanges.at(range_->currentIndex()).second;
+    if (length > 0) request.since = now() - length;
+    if (feed_->currentIndex() > 0) request.feed = kLatencyFeeds.at(feed_->currentIndex() - 1);
+    reportedRevision_ = hub()->collector()->store().revision();
+    sinceReport_ = {};
+    reportJob_.start(
+        [collector = hub()->collector(), request, waitsForSources](const std::stop_token& stop) {
+            if (waitsForSources) collector->waitUntilSettled(stop);
+            return std::make_shared<const LatencyReport>(collector->store().report(request));
+        },
+        [this](std::shared_ptr<const LatencyReport> report) {
+            reportMillis_ = std::exchange(sinceReport_, {}).elapsedMillis();
+            report_ = std::move(report);
+            traffic_->showReport(report_);
+            traffic_->showLoads(*sources().snapshot());
+            refreshSoon();
+        });
 }
 
 }  // namespace henge
