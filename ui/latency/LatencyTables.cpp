@@ -30,7 +30,8 @@ Cell vantageCell(const LatencyRow& row) {
 Cell nameCell(const LatencyRow& row) {
     // The column of vantages is the first to be hidden.
     const QString meaning = row.line->vantage ? "\n" + vantageCell(row).toolTip : "";
-    return {.text = nameOf(*row.line), .toolTip = nameOf(*row.line) + meaning};
+    const char* suffix = row.line->vantage == Vantage::kPart ? " (parts)" : "";
+    return {.text = nameOf(*row.line) + suffix, .toolTip = nameOf(*row.line) + meaning};
 }
 
 Cell failuresCell(const LatencyRow& row) {
