@@ -13,6 +13,7 @@
 #include "ui/base/Wording.h"
 #include "ui/connect/ConnectDialog.h"
 #include "ui/explain/ExplainForm.h"
+#include "ui/latency/LatencyPage.h"
 #include "ui/theme/Theme.h"
 #include "ui/window/MainWindow.h"
 #include "ui/window/Screenshot.h"
@@ -34,6 +35,7 @@ struct Arguments {
     Path recording;
     std::optional<Millis> moment;
     std::optional<TypedQuestion> question;
+    std::vector<LatencySource> latencySources;
 };
 
 void describe(QCommandLineParser& parser) {
@@ -50,6 +52,7 @@ void describe(QCommandLineParser& parser) {
         {"when", "With a datasource: a time or a range, such as yesterday.", "TIME"},
         {"time-zone", "The time zone of --when: UTC, local, a name or an offset.", "ZONE"},
         {"at", "With a recording: its moment in UTC, such as 14:03:27 or +90s.", "TIME"},
+        {"request-log", "Plot the query times of this request log, or folder of them; may be repeated.", "PATH"},
         {"theme", "light or dark, for this run.", "NAME"},
         {"size", "The window's size, such as 1320x840.", "WxH"},
         {"screenshot", "Save the page once it has loaded, and exit. Needs no display.", "FILE.png"},
@@ -111,6 +114,8 @@ Arguments readArguments(const QCommandLineParser& parser) {
           QString("a size from %1x%2 to 8000x8000").arg(least.width()).arg(least.height()));
 
     arguments.cluster = readAddress(parser);
+    for (const QString& path : parser.values("request-log"))
+        arguments.latencySources.push_back(orThrow(parseLatencySource(LatencyFeed::kRequestLog, path.toStdString())));
     for (const QString& name : parser.positionalArguments()) {
         const Path path = std::filesystem::absolute(name.toStdString());
         if (!std::filesystem::exists(path))
@@ -180,6 +185,9 @@ void runWindow(const Arguments& arguments) {
 
     if (isInteractive) window.keepLayoutInSettings();
     if (isInteractive && arguments.cluster) rememberCluster(*arguments.cluster);
+    auto* latency = window.findChild<LatencyPage*>();
+    if (isInteractive) latency->keepSourcesIn(userDataFolder() / "latency-sources.json");
+    latency->addForThisRun(arguments.latencySources);
     if (arguments.size.isValid()) window.resize(arguments.size);
     window.showPage(arguments.page);
     if (arguments.question) window.explain(*arguments.question);
