@@ -9,7 +9,7 @@ import shutil
 import signal
 import subprocess
 import time
-from datetime import datetime, timezone
+from datetime import UTC, datetime
 from pathlib import Path
 from typing import Any
 
@@ -42,7 +42,7 @@ def check(druid: Druid, keep: Path | None) -> None:
         time.sleep(SETTLING_SECONDS)
         for question in questions:
             live = druid.hengectl(*question, "--json")
-            seen.append((phase, datetime.now(timezone.utc).isoformat(timespec="milliseconds"), question, live))
+            seen.append((phase, datetime.now(UTC).isoformat(timespec="milliseconds"), question, live))
             if question[0] == "explain":
                 expect(f"{phase}: the exit code of a live explanation", live.returncode, exit_code)
 

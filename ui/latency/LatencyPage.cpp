@@ -101,6 +101,9 @@ void LatencyPage::catchUp() {
 }
 
 void LatencyPage::refresh(const std::shared_ptr<const ClusterSnapshot>& snapshot) {
+    if (sources().isPast())
+        return showNotice({"latency", "No query times for this moment",
+                           "A history keeps servers, segments and queues, but no query times."});
     const bool hasSources = !hub()->sources().empty();
     if (hasSources == view_->isHidden()) view_->setCurrentIndex(hasSources ? kRealQueries : kProbes);
     view_->setVisible(hasSources);
