@@ -20,7 +20,7 @@ private slots:
         WAIT_EQUAL(ui.column("eventTable", "Event").value(0), "Loaded");
         cluster.first.change(SegmentAction::kLoad, segmentJson("web", 2));
         WAIT_EQUAL(ui.column("eventTable", "Event").count("Loaded"), 2);
-        QVERIFY(ui.fill("eventFilter", "SHOP"));
+        QVERIFY(ui.fill("Filter the events", "SHOP"));
         WAIT_EQUAL(ui.numRows("eventTable"), 1);
 
         ui.clickCell("eventTable", 0, 0);

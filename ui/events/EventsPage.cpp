@@ -15,7 +15,7 @@ EventsPage::EventsPage(const PageContext& context)
       words_(makeFilterField(this, "Filter the events")),
       group_(makePicker("eventGroup", 17)),
       scrubber_(new Scrubber(context.sources)) {
-    words_->setObjectName("eventFilter");
+    words_->setAccessibleName("Filter the events");
     group_->addItems(QStringList("All events") + eventGroupNames());
     QPushButton* saveButton = makeButton("Save…", "file");
     saveButton->setToolTip("Save the whole history as a recording, which holds no credentials");

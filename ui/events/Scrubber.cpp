@@ -96,7 +96,7 @@ void Scrubber::setSpan(const Interval& span) {
 
 void Scrubber::followSources() {
     const QSignalBlocker blocker(slider_);
-    slider_->setRange(0, secondsIn(span_.end - span_.start));
+    slider_->setRange(0, std::max(secondsIn(span_.end - span_.start), 1));
     slider_->setPageStep(std::max(1, slider_->maximum() / 20));
     slider_->setValue(sources_.isPast() ? secondsIn(sources_.clock() - span_.start) : slider_->maximum());
     const bool isOneDay = span_.start / kDay == span_.end / kDay;

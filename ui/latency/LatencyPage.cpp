@@ -51,9 +51,9 @@ LatencyPage::LatencyPage(const PageContext& context)
     for (QWidget* tool :
          std::initializer_list<QWidget*>{repeat_, pause_, feed_, range_, view_, makeButton(showSources_)})
         tools().addWidget(tool);
-    for (QWidget* view : std::initializer_list<QWidget*>{nothing_, probes_, trafficArea_}) views_->addWidget(view);
     content().addWidget(banner_);
     content().addLayout(views_, 1);
+    for (QWidget* view : std::initializer_list<QWidget*>{nothing_, probes_, trafficArea_}) views_->addWidget(view);
 
     connect(showSources_, &QAction::triggered, this, [this] {
         openSources(hub()->sources().empty() ? LatencyFeed::kRequestLog : hub()->sources().back().feed);
