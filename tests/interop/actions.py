@@ -33,6 +33,8 @@ class Stage:
         self.druid = druid
         self.historicals = [druid.address(name) for name in HISTORICALS]
         druid.start("zookeeper", "coordinator", "broker", "indexer", *HISTORICALS, settings=SETTINGS)
+        # Druid never repairs the copies of an overshadowed segment, so no move may cross the orders that are given here.
+        druid.configure(smartSegmentLoading=False, maxSegmentsToMove=0)
         druid.set_rules("sales", *copies(1))
         druid.set_rules("broken", *copies(0))
         days = [f"2024-01-{day + 1:02}" for day in range(NUM_DAYS)]
@@ -78,7 +80,11 @@ class Stage:
             served = self.served()
             return set(served) == segments and all(len(servers) == 1 for servers in served.values())
 
-        wait_for(what, is_so)
+        try:
+            wait_for(what, is_so)
+        except SystemExit:
+            print(f"expected one copy each of {sorted(segments)}\nfound {self.served()}")
+            raise
         print(f"ok: {what}", flush=True)
 
 
@@ -185,7 +191,7 @@ def check_rules(stage: Stage) -> None:
 
 def check_drain(stage: Stage) -> None:
     everything = set(stage.served())
-    stage.druid.ask("config", {"decommissioningNodes": ["retired:8083"], "replicantLifetime": 77})
+    stage.druid.configure(decommissioningNodes=["retired:8083"], replicantLifetime=77, smartSegmentLoading=True)
     settings = stage.config()
     leaving = stage.served()[stage.newer][0]
     [staying] = set(stage.historicals) - {leaving}

@@ -139,6 +139,7 @@ def unused_and_in_a_misspelt_tier(stage: Stage) -> Fault:
 def unused_under_a_tombstone(stage: Stage) -> Fault:
     segment, _ = stage.ingest("erased", days=(DAY, "2020-01-02"))
     stage.druid.ingest("erased", ["2020-01-02"], erases="2020-01-01/2020-01-03")
+    wait_for("its copies", lambda: stage.druid.ask("datasources/erased"))
     stage.druid.mark(segment, "Unused")
     return Fault(segment, ["overshadowed"], stage.gone(segment), ["tombstone"])
 
