@@ -4,6 +4,7 @@ add_library(ui STATIC
     base/Commands.cpp
     base/Job.cpp
     base/Page.cpp
+    base/ShownZone.cpp
     base/Sources.cpp
     base/SubjectMenu.cpp
     base/Watch.cpp
@@ -25,15 +26,11 @@ add_library(ui STATIC
     overview/OverviewPage.cpp
     overview/VolumeChart.cpp
     overview/Welcome.cpp
-    query/JsonEditor.cpp
-    query/QueryPage.cpp
-    query/ResultChart.cpp
-    query/ResultView.cpp
-    query/StarterQueries.cpp
     segments/CoverageView.cpp
     segments/SegmentGroups.cpp
     segments/SegmentRows.cpp
     segments/SegmentsPage.cpp
+    servers/ServerMap.cpp
     servers/ServersPage.cpp
     theme/Theme.cpp
     widgets/ActivityTable.cpp
@@ -52,6 +49,7 @@ add_library(ui STATIC
     window/DetailsPanel.cpp
     window/Dialogs.cpp
     window/MainWindow.cpp
+    window/SavedLayout.cpp
     window/Screenshot.cpp
     window/Sidebar.cpp
     window/StatusLine.cpp)
@@ -66,6 +64,7 @@ add_subdirectory(connect)
 add_subdirectory(explain)
 add_subdirectory(latency)
 add_subdirectory(membership)
+add_subdirectory(query)
 add_subdirectory(queues)
 add_subdirectory(rules)
 add_subdirectory(zookeeper)

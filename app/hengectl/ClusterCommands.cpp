@@ -11,6 +11,7 @@
 #include "core/base/Text.h"
 #include "core/base/Units.h"
 #include "core/operations/Investigation.h"
+#include "core/operations/UnusedSegments.h"
 
 namespace henge {
 
@@ -244,9 +245,13 @@ ExitCode showServers(const Options& options) {
     return noteGaps(*snapshot, scope);
 }
 
-ExitCode showSegments(const Options& options) {
+ExitCode showSegments(const Options& options, bool wantsUnused) {
     const WatchScope scope{.hasLoadQueues = false, .dataSource = options.dataSourceName()};
-    const auto snapshot = options.connect(scope)->snapshot();
+    auto connection = options.connect(scope);
+    const UnusedSegmentList unused =
+        wantsUnused ? orThrow(listUnusedSegments(*connection, scope.dataSource, {})) : UnusedSegmentList();
+    const auto snapshot = withUnusedSegments(*connection->snapshot(), unused.segments);
+    connection.reset();
     JsonListPrinter list;
     TextTable table({{"SEGMENT"}, {"SIZE", kRight}, {"USAGE"}, {"COPIES", kRight}, {"SERVERS"}});
     for (const auto& chunk : snapshot->segments.chunks()) {
@@ -255,7 +260,10 @@ ExitCode showSegments(const Options& options) {
         }
     }
     options.isJson ? list.finish() : table.printOr("No segments were found.");
-    return noteGaps(*snapshot, scope);
+    const ExitCode code = noteGaps(*snapshot, scope);
+    if (unused.gaps.empty()) return code;
+    printNote(trimmed(unused.gaps));
+    return ExitCode::kCouldNotWork;
 }
 
 }  // namespace henge

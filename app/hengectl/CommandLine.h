@@ -35,5 +35,6 @@ void addAuditCommand(CommandLine& commandLine);
 void addConnectionCommands(CommandLine& commandLine);
 void addRecordCommand(CommandLine& commandLine);
 void addLatencyCommand(CommandLine& commandLine);
+void addQueryCommand(CommandLine& commandLine);
 
 }  // namespace henge

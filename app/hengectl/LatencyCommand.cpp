@@ -7,6 +7,7 @@
 #include "core/base/Platform.h"
 #include "core/base/Text.h"
 #include "core/base/Units.h"
+#include "core/client/ClusterRoute.h"
 #include "core/operations/metrics/LatencyCollector.h"
 #include "core/operations/metrics/LatencyWords.h"
 
@@ -124,7 +125,7 @@ ExitCode showLatency(LatencyArguments arguments, const Options& options) {
     const bool isLive = sources.size() > arguments.of(LatencyFeed::kRequestLog).size();
     if (isLive) holdStopSignals();
 
-    LatencyCollector collector;
+    LatencyCollector collector(options.cluster ? std::make_shared<ClusterRoute>(*options.cluster) : nullptr);
     collector.setSources(sources);
     collector.waitUntilSettled();
     for (const LatencySourceStatus& status : collector.statuses()) {

@@ -19,10 +19,6 @@ struct Options {
     bool isJson = false;
     std::optional<std::string> dataSource;
 
-    std::string queryFile;
-    std::vector<std::string> segmentPaths;
-    std::optional<std::string> server;
-
     std::optional<Name> dataSourceName() const;
     bool includes(Name name) const { return !dataSource || name.str() == *dataSource; }
 

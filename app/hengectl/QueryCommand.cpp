@@ -1,21 +1,28 @@
-#include <algorithm>
+#include <CLI/CLI.hpp>
 #include <iostream>
 #include <iterator>
 #include <thread>
 
-#include "app/hengectl/Commands.h"
+#include "app/hengectl/CommandLine.h"
 #include "app/hengectl/Output.h"
-#include "app/hengectl/TextTable.h"
-#include "core/base/JsonParser.h"
+#include "app/hengectl/QueryOutput.h"
 #include "core/base/Platform.h"
 #include "core/base/Text.h"
 #include "core/base/Units.h"
 #include "core/operations/EmbeddedConnection.h"
-#include "core/operations/ResultTable.h"
+#include "core/operations/workbench/TypedQuery.h"
 
 namespace henge {
 
 namespace {
+
+struct QueryOptions {
+    std::string file;
+    std::vector<std::string> segmentPaths;
+    std::optional<std::string> server;
+    bool wantsReplicas = false;
+    bool wantsTiming = false;
+};
 
 /// So that Ctrl+C also cancels the query on the server.
 std::stop_token stopOnSignal() {
@@ -28,53 +35,55 @@ std::stop_token stopOnSignal() {
     return source.get_token();
 }
 
-QueryTarget chooseTarget(const Connection& connection, const Options& options) {
+QueryTarget chooseTarget(const Connection& connection, const Options& options, const QueryOptions& query) {
     for (const QueryTarget& target : connection.queryTargets()) {
-        if (options.server ? target.server.str() == *options.server
-                           : !options.cluster || target.role == ServerRole::kBroker) {
+        if (query.server ? target.server.str() == *query.server
+                         : !options.cluster || target.role == ServerRole::kBroker)
             return target;
-        }
     }
-    if (!options.server) fail(ErrorCode::kUnavailable, "No Broker is running; --server can name a Historical instead.");
+    if (!query.server) fail(ErrorCode::kUnavailable, "No Broker is running; --server can name a Historical instead.");
     fail(ErrorCode::kInvalidInput, "No Broker or Historical is named \"{}\"; \"hengectl servers\" lists them.",
-         *options.server);
+         *query.server);
 }
 
-Result<QueryAnswer> answerOf(const std::string& text, const Options& options) {
-    if (!options.segmentPaths.empty())
-        return queryFiles({options.segmentPaths.begin(), options.segmentPaths.end()}, text);
-    parseTypedJson(text);  // A typing error need not wait for a connection.
+Result<QueryAnswer> answerOf(const std::string& text, const Options& options, const QueryOptions& query) {
+    if (!query.segmentPaths.empty()) return queryFiles({query.segmentPaths.begin(), query.segmentPaths.end()}, text);
     const std::stop_token stop = options.cluster ? stopOnSignal() : std::stop_token();
     const auto connection = options.connect(WatchScope::serversOnly());
-    return connection->runQuery(text, chooseTarget(*connection, options), stop);
+    return connection->runQuery(text, chooseTarget(*connection, options, query), stop,
+                                options.isJson ? SqlFormat::kAsTyped : SqlFormat::kForTable);
 }
 
-void printTable(const ResultTable& result) {
-    std::vector<TextTable::Column> columns;
-    for (size_t i = 0; i < result.columns.size(); ++i) {
-        const bool isNumeric = i != result.timeColumn &&
-                               std::ranges::any_of(result.rows, [&](const auto& row) { return row[i].isNumber(); });
-        columns.push_back({result.columns[i], isNumeric ? TextTable::Align::kRight : TextTable::Align::kLeft});
-    }
-    TextTable table(columns);
-    std::vector<std::string> cells(columns.size());
-    for (const std::vector<Json>& row : result.rows) {
-        for (size_t i = 0; i < row.size(); ++i) {
-            const bool isTime = i == result.timeColumn && row[i].isInteger();
-            cells[i] = isTime ? formatTime(row[i].asInteger()) : row[i].isString() ? row[i].asString() : row[i].dump();
-        }
-        table.add(cells);
-    }
-    table.printOr("No rows.");
+ExitCode showComparison(const std::string& text, const Options& options) {
+    const std::stop_token stop = stopOnSignal();
+    const auto connection = options.connect({.hasUsedSegments = false, .hasLoadQueues = false});
+    const ReplicaComparison comparison = orThrow(compareReplicas(*connection, text, stop));
+    printComparison(comparison, options.isJson);
+    if (comparison.count(SegmentReplicas::Verdict::kDiffers) > 0) return ExitCode::kFoundProblem;
+    return comparison.count(SegmentReplicas::Verdict::kFailed) > 0 ? ExitCode::kCouldNotWork : ExitCode::kAllWell;
 }
 
-}  // namespace
+void checkOptions(const Options& options, const QueryOptions& query) {
+    const auto refuseIf = [](bool isWrong, std::string_view reason) {
+        if (isWrong) fail(ErrorCode::kInvalidInput, "{}", reason);
+    };
+    refuseIf(!query.segmentPaths.empty() && options.cluster, "Give either --segment or a cluster, not both.");
+    refuseIf(options.dataSource.has_value(), "A query names its own datasource; leave out --datasource.");
+    refuseIf(query.wantsReplicas && !options.cluster, "--replicas needs a cluster.");
+    refuseIf(query.wantsTiming && options.cluster,
+             "Only the embedded node tells its timing; --replicas times each copy in a cluster.");
+}
 
-ExitCode showQueryAnswer(const Options& options) {
-    const std::string text = options.queryFile == "-" ? std::string(std::istreambuf_iterator<char>(std::cin), {})
-                                                      : readFile(options.queryFile);
-    const QueryAnswer answer = orThrow(answerOf(text, options));
-    if (options.isJson) {
+ExitCode showAnswer(const Options& options, const QueryOptions& query) {
+    checkOptions(options, query);
+    const std::string text =
+        query.file == "-" ? std::string(std::istreambuf_iterator<char>(std::cin), {}) : readFile(query.file);
+    parseTypedQuery(text);  // A typing error need not wait for a connection.
+    if (query.wantsReplicas) return showComparison(text, options);
+    const QueryAnswer answer = orThrow(answerOf(text, options, query));
+    if (query.wantsTiming) {
+        printProfile(answer.profile.value_or(QueryProfile()), options.isJson);
+    } else if (options.isJson) {
         print(trimmed(answer.json));
         print("\n");
     } else {
@@ -85,6 +94,32 @@ ExitCode showQueryAnswer(const Options& options) {
         if (answer.reads) printNote("It read " + describeReads(*answer.reads) + ".");
     }
     return ExitCode::kAllWell;
+}
+
+}  // namespace
+
+void addQueryCommand(CommandLine& commandLine) {
+    const auto query = std::make_shared<QueryOptions>();
+    CLI::App* command = commandLine.add("query", "Run a native query, or SQL on a Broker",
+                                        [query](const Options& options) { return showAnswer(options, *query); });
+    command->add_option("QUERY", query->file, "A file of JSON or SQL, or - for standard input")
+        ->type_name("")
+        ->required();
+    CLI::Option* segment =
+        command
+            ->add_option("--segment", query->segmentPaths, "Answer from these files, with no server; may be repeated")
+            ->type_name("ZIP_OR_DIR")
+            ->allow_extra_args(false);
+    CLI::Option* server = command->add_option("--server", query->server, "Ask this Historical or Broker")
+                              ->type_name("HOST:PORT")
+                              ->excludes(segment);
+    command
+        ->add_flag("--replicas", query->wantsReplicas, "Run it on each copy of each segment, and compare the answers")
+        ->excludes(segment, server);
+    command
+        ->add_flag("--timing", query->wantsTiming,
+                   "Print the embedded node's time by stage and segment, in place of the answer")
+        ->excludes(segment);
 }
 
 }  // namespace henge

@@ -60,8 +60,7 @@ ExitCode runCommandLine(int argc, char** argv) {
     app.set_version_flag("--version", fmt::format("hengectl {}", productVersion()));
     app.fallthrough()->require_subcommand(0, 1);
     const AddressOptions address(app);
-    CLI::Option* dataSource =
-        app.add_option("--datasource", options.dataSource, "Show only this datasource")->type_name("NAME");
+    app.add_option("--datasource", options.dataSource, "Show only this datasource")->type_name("NAME");
     CLI::Option* recording =
         app.add_option("--recording", options.recording, "Read this recording in place of a cluster")
             ->type_name("FILE");
@@ -73,7 +72,11 @@ ExitCode runCommandLine(int argc, char** argv) {
     CommandLine commandLine(app);
     commandLine.add("status", "Summarise servers, queues and datasources, and name what is wrong", showStatus);
     commandLine.add("servers", "List the servers, and how full each Historical is", showServers);
-    commandLine.add("segments", "List every used or served segment, and who serves it", showSegments);
+    bool wantsUnused = false;
+    commandLine
+        .add("segments", "List every used or served segment, and who serves it",
+             [&](const Options& given) { return showSegments(given, wantsUnused); })
+        ->add_flag("--unused", wantsUnused, "Also list those that are marked unused");
     addDiagnosisCommands(commandLine);
     addForecastCommands(commandLine);
     addActionCommands(commandLine);
@@ -82,15 +85,7 @@ ExitCode runCommandLine(int argc, char** argv) {
     addConnectionCommands(commandLine);
     addRecordCommand(commandLine);
     addLatencyCommand(commandLine);
-    CLI::App* query = commandLine.add("query", "Run a native query", showQueryAnswer);
-    query->add_option("QUERY", options.queryFile, "A JSON file, or - for standard input")->type_name("")->required();
-    CLI::Option* segment =
-        query->add_option("--segment", options.segmentPaths, "Answer from these files, with no server; may be repeated")
-            ->type_name("ZIP_OR_DIR")
-            ->allow_extra_args(false);
-    query->add_option("--server", options.server, "Ask this Historical or Broker")
-        ->type_name("HOST:PORT")
-        ->excludes(segment);
+    addQueryCommand(commandLine);
 
     try {
         app.parse(argc, argv);
@@ -104,9 +99,7 @@ ExitCode runCommandLine(int argc, char** argv) {
         fail(ErrorCode::kInvalidInput, "Name a command, such as status, doctor or explain. See \"hengectl --help\".");
     options.cluster = address.read();
     if (options.recording) checkUseOfRecording(app.get_subcommands().front()->get_name(), options);
-    if (*segment && options.cluster) fail(ErrorCode::kInvalidInput, "Give either --segment or a cluster, not both.");
-    if (*query && *dataSource)
-        fail(ErrorCode::kInvalidInput, "A query names its own datasource; leave out --datasource.");
+
     // An unset shell variable must not quietly select every datasource.
     if (options.dataSource == "") fail(ErrorCode::kInvalidInput, "--datasource is empty.");
 

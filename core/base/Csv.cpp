@@ -1,5 +1,6 @@
 #include "core/base/Csv.h"
 
+#include <fmt/core.h>
 #include <algorithm>
 #include <utility>
 
@@ -33,6 +34,12 @@ CsvFile& CsvFile::text(std::string_view value) {
 CsvFile& CsvFile::number(int64_t value) {
     separate();
     pending_ += std::to_string(value);
+    return *this;
+}
+
+CsvFile& CsvFile::decimal(double value) {
+    separate();
+    pending_ += fmt::format("{}", value);
     return *this;
 }
 

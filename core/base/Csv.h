@@ -13,6 +13,7 @@ public:
     /// Text that a spreadsheet would run as a formula gets an apostrophe before it.
     CsvFile& text(std::string_view value);
     CsvFile& number(int64_t value);
+    CsvFile& decimal(double value);
     void endRow();
     void finish();
 

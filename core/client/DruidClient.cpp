@@ -252,32 +252,46 @@ void DruidClient::ask(const std::string& url, const Question& question, const st
     });
 }
 
+HttpResponse DruidClient::runQuery(const std::string& endpoint, const Json& body, const char* idKey,
+                                   const std::stop_token& stop) {
+    Json context = body["context"].asObject();
+    const std::string id = context.has(idKey) ? context.text(idKey) : newQueryId();
+    const Millis timeout = std::min(context.integerOr("timeout", kQueryTimeout), kDay);
+    Result<HttpResponse> result = http_.fetch({.method = "POST",
+                                               .url = endpoint,
+                                               .headers = {std::string(kAcceptJson), "Content-Type: application/json"},
+                                               .body = Json(body).set("context", context.set(idKey, id)).dump(),
+                                               .timeout = timeout > 0 ? timeout + kGrace : 0},
+                                              stop);
+    if (!result && result.error().code == ErrorCode::kCancelled) {
+        // Druid goes on with a query whose client has left. Its answer to this changes nothing here.
+        std::ignore = http_.fetch({.method = "DELETE", .url = endpoint + urlEncoded(id), .timeout = kSecond});
+        fail(ErrorCode::kCancelled, "The query was cancelled.");
+    }
+    HttpResponse response = orThrow(std::move(result));
+    if (response.status != 200) throw Failure(describeRefusal(endpoint, response));
+    // The formats of one row a line end with an empty line.
+    const bool isLines =
+        body["resultFormat"] == "csv" || body["resultFormat"] == "objectLines" || body["resultFormat"] == "arrayLines";
+    if (isLines ? !("\n" + response.body).ends_with("\n\n") : !trimmed(response.body).ends_with(']'))
+        fail(ErrorCode::kUnavailable, "The query failed on {} after it had begun to answer.", authorityOf(endpoint));
+    return response;
+}
+
 Result<std::string> DruidClient::query(const std::string& url, const Json& query, const std::stop_token& stop) {
     return attempt([&] {
         query.required("queryType");
-        Json context = query["context"].asObject();
-        const std::string id = context.has("queryId") ? context.text("queryId") : newQueryId();
-        const Millis timeout = std::min(context.integerOr("timeout", kQueryTimeout), kDay);
-        Result<HttpResponse> result =
-            http_.fetch({.method = "POST",
-                         .url = url + "/druid/v2/",
-                         .headers = {std::string(kAcceptJson), "Content-Type: application/json"},
-                         .body = Json(query).set("context", context.set("queryId", id)).dump(),
-                         .timeout = timeout > 0 ? timeout + kGrace : 0},
-                        stop);
-        if (!result && result.error().code == ErrorCode::kCancelled) {
-            // Druid goes on with a query whose client has left. Its answer to this changes nothing here.
-            std::ignore =
-                http_.fetch({.method = "DELETE", .url = url + "/druid/v2/" + urlEncoded(id), .timeout = kSecond});
-            fail(ErrorCode::kCancelled, "The query was cancelled.");
-        }
-        HttpResponse response = orThrow(std::move(result));
-        if (response.status != 200) throw Failure(describeRefusal(url, response));
-        if (!trimmed(response.body).ends_with(']')) {
-            fail(ErrorCode::kUnavailable, "The query failed on {} after it had begun to answer.", authorityOf(url));
-        }
+        HttpResponse response = runQuery(url + "/druid/v2/", query, "queryId", stop);
+        const Json remarks =
+            attempt([&] { return parseJson(response.header("x-druid-response-context")); }).value_or(Json());
+        if (query["intervals"].has("segments") && !remarks.list("missingSegments").empty())
+            fail(ErrorCode::kUnavailable, "{} does not serve a segment that the query lists.", authorityOf(url));
         return std::move(response.body);
     });
+}
+
+Result<std::string> DruidClient::querySql(const std::string& url, const Json& request, const std::stop_token& stop) {
+    return attempt([&] { return runQuery(url + "/druid/v2/sql/", request, "sqlQueryId", stop).body; });
 }
 
 }  // namespace henge

@@ -44,7 +44,13 @@ public:
     /// Runs a native query, and blocks. When stopped, it also asks the server to cancel the query.
     Result<std::string> query(const std::string& url, const Json& query, const std::stop_token& stop);
 
+    /// The same for a body of the SQL API, which only reads: a Broker refuses INSERT and REPLACE there.
+    Result<std::string> querySql(const std::string& url, const Json& request, const std::stop_token& stop);
+
 private:
+    HttpResponse runQuery(const std::string& endpoint, const Json& body, const char* idKey,
+                          const std::stop_token& stop);
+
     HttpClient http_;
 };
 

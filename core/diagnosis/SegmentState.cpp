@@ -11,7 +11,7 @@ constexpr std::array<std::pair<std::string_view, std::string_view>, 7> kWords{{
     {"Unavailable", "It is in use, but no Historical serves it, so queries miss its rows."},
     {"Under-replicated", "It is served, but by fewer Historicals than its rule asks for."},
     {"Unknown", "No copy is known, but not every Historical could be asked."},
-    {"Unused", "It is still served, though the Coordinator no longer lists it as used."},
+    {"Unused", "The Coordinator no longer lists it as used, and drops any copy of it."},
     {"Overshadowed", "A newer version answers for its interval."},
     {"Cold storage", "Its rule keeps it in deep storage alone."},
     {"Served", "It has the copies that it should. Its explanation tells whether queries reach it."},

@@ -14,6 +14,12 @@ constexpr size_t kSpareRows = 32;
 
 }  // namespace
 
+SegmentTableEditor::SegmentTableEditor(const SegmentTable& table) {
+    // A published chunk is copied before any edit.
+    for (const auto& chunk : table.chunks())
+        slots_.push_back({std::const_pointer_cast<SegmentTable::Chunk>(chunk), true});
+}
+
 size_t SegmentTableEditor::slotOf(const SegmentId& id) const {
     return std::ranges::partition_point(slots_, [&](const Slot& slot) { return slot.rows->back().id < id; }) -
            slots_.begin();

@@ -12,6 +12,10 @@ class SegmentTableEditor {
 public:
     static constexpr size_t kMaxChunkRows = 512;
 
+    SegmentTableEditor() = default;
+    /// Goes on from `table`, which stays as it is.
+    explicit SegmentTableEditor(const SegmentTable& table);
+
     const SegmentRow* find(const SegmentId& id) const;
 
     /// Adds the row, or replaces the one with its id.

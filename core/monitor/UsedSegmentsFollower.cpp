@@ -8,7 +8,9 @@ UsedSegmentsFollower::UsedSegmentsFollower(const WatchContext& context, std::opt
     : context_(context), dataSource_(dataSource), druid_(context.route) {}
 
 Millis UsedSegmentsFollower::pauseAfter(size_t numSegments, Millis duration) {
-    const Millis bySize = static_cast<Millis>(numSegments) * 10 * kMinute / 1'000'000;
+    // Ten minutes from 100,000 segments to a million, and in proportion below and above.
+    const Millis forAMillion = static_cast<Millis>(numSegments) * 10 * kMinute / 1'000'000;
+    const Millis bySize = std::max(forAMillion, std::min(10 * forAMillion, 10 * kMinute));
     return std::max({5 * kSecond, bySize, std::min(10 * duration, 10 * kMinute)});
 }
 

@@ -11,7 +11,8 @@ add_library(core_operations STATIC
     PageCacheUse.cpp
     QueryFiles.cpp
     QueryLog.cpp
-    ResultTable.cpp)
+    ResultTable.cpp
+    UnusedSegments.cpp)
 target_link_libraries(core_operations PUBLIC core_diagnosis PRIVATE core_monitor core_node ZLIB::ZLIB)
 add_subdirectory(actions)
 add_subdirectory(audit)
@@ -20,3 +21,4 @@ add_subdirectory(profiles)
 add_subdirectory(zookeeper)
 add_subdirectory(history)
 add_subdirectory(metrics)
+add_subdirectory(workbench)

@@ -8,6 +8,7 @@
 #include "core/client/DruidClient.h"
 #include "core/monitor/ClusterWatcher.h"
 #include "core/operations/Gathering.h"
+#include "core/operations/workbench/TypedQuery.h"
 
 namespace henge {
 
@@ -80,7 +81,6 @@ public:
 
     void learn(LoadFailureLearned failure) override { store_.post(std::move(failure)); }
 
-protected:
     Result<QueryAnswer> answer(const Json& query, const QueryTarget& target, const std::stop_token& stop) override {
         const auto current = snapshot();
         const auto server = std::ranges::find_if(current->servers, [&](const Server& each) {
@@ -90,9 +90,10 @@ protected:
             return failed(ErrorCode::kUnavailable, "The cluster has no {} at \"{}\".", roleName(target.role),
                           target.server.str());
         }
-        return queries_.query(server->url, query, stop).map([](std::string json) {
-            return QueryAnswer{std::move(json)};
-        });
+        const bool isSql = isSqlRequest(query);
+        if (isSql && target.role != ServerRole::kBroker) return failed(ErrorCode::kUnsupported, "{}", kSqlNeedsABroker);
+        return (isSql ? queries_.querySql(server->url, query, stop) : queries_.query(server->url, query, stop))
+            .map([](std::string json) { return QueryAnswer{std::move(json)}; });
     }
 
 private:

@@ -1,18 +1,9 @@
 #include "core/operations/Connection.h"
 
-#include "core/base/JsonParser.h"
-#include "core/base/Text.h"
 #include "core/base/Units.h"
+#include "core/operations/workbench/TypedQuery.h"
 
 namespace henge {
-
-Json parseTypedQuery(std::string_view text) {
-    if (const std::string start = asciiLower(trimmed(text).substr(0, 6));
-        start == "select" || start.starts_with("with")) {
-        fail(ErrorCode::kMalformedJson, "This is SQL, but Henge runs only native queries, which are JSON.");
-    }
-    return parseTypedJson(text);
-}
 
 std::string describeReads(const QueryReads& reads) {
     return fmt::format("{} from memory, {} from disk", formatBytes(reads.memoryBytes()), formatBytes(reads.diskBytes));
@@ -30,13 +21,15 @@ std::vector<QueryTarget> Connection::queryTargets() const {
 }
 
 Result<QueryAnswer> Connection::runQuery(const std::string& text, const QueryTarget& target,
-                                         const std::stop_token& stop) {
+                                         const std::stop_token& stop, SqlFormat format) {
     const auto query = attempt([&] { return parseTypedQuery(text); });
     if (!query) return tl::make_unexpected(query.error());
 
+    const bool isSql = isSqlRequest(*query);
     const Millis startedAt = now();
     const Stopwatch stopwatch;
-    Result<QueryAnswer> result = answer(*query, target, stop);
+    Result<QueryAnswer> result =
+        answer(isSql && format == SqlFormat::kForTable ? askingForTable(*query) : *query, target, stop);
     const double millis = stopwatch.elapsedMillis();
 
     const auto label = [](const Json& value) { return value.isString() ? value.asString() : std::string(); };
@@ -44,7 +37,7 @@ Result<QueryAnswer> Connection::runQuery(const std::string& text, const QueryTar
     QueryRecord record{.startedAt = startedAt,
                        .millis = millis,
                        .server = target.server,
-                       .queryType = label((*query)["queryType"]),
+                       .queryType = isSql ? "sql" : label((*query)["queryType"]),
                        .dataSource = label(dataSource.isObject() ? dataSource["name"] : dataSource),
                        .text = text};
     if (result) {

@@ -7,6 +7,7 @@
 
 #include "core/base/Result.h"
 #include "core/model/ClusterSnapshot.h"
+#include "core/model/QueryProfile.h"
 #include "core/operations/EvidenceCache.h"
 #include "core/operations/QueryLog.h"
 
@@ -23,8 +24,9 @@ struct QueryAnswer {
     /// In Druid's own shape.
     std::string json;
     double millis = 0;
-    /// Only the embedded node tells.
+    /// Only the embedded node tells these two.
     std::optional<QueryReads> reads;
+    std::optional<QueryProfile> profile;
 };
 
 /// "12.0 MiB from memory, 0 B from disk"
@@ -38,8 +40,8 @@ struct ColumnSummary {
     bool isReadable = true;
 };
 
-/// Reads a query as a person typed it. Throws kMalformedJson.
-Json parseTypedQuery(std::string_view text);
+/// Druid's SQL API answers in the format that it is asked for.
+enum class SqlFormat : uint8_t { kForTable, kAsTyped };
 
 /// One source of snapshots and answers, as the window and `hengectl` see it. Any thread may call.
 class Connection {
@@ -60,9 +62,12 @@ public:
     /// Brokers first, then Historicals.
     std::vector<QueryTarget> queryTargets() const;
 
-    /// Runs a native query as a person typed it, and records it in the log. Blocks until it ends or is stopped.
+    /// Runs a query as a person typed it, and records it in the log. Blocks until it ends or is stopped.
     /// A failure carries one sentence for the user; text that is no JSON gives kMalformedJson, and is not logged.
-    Result<QueryAnswer> runQuery(const std::string& text, const QueryTarget& target, const std::stop_token& stop);
+    Result<QueryAnswer> runQuery(const std::string& text, const QueryTarget& target, const std::stop_token& stop,
+                                 SqlFormat format = SqlFormat::kForTable);
+    /// The same for a parsed one, which it neither times nor logs.
+    virtual Result<QueryAnswer> answer(const Json& query, const QueryTarget& target, const std::stop_token& stop) = 0;
 
     /// The columns of a datasource's newest served segment, without `__time`. Blocks.
     virtual Result<std::vector<ColumnSummary>> columnsOf(Name dataSource, const std::stop_token& stop) = 0;
@@ -75,10 +80,6 @@ public:
 
     /// Adds what an order from here has shown to the snapshot.
     virtual void learn(LoadFailureLearned failure) = 0;
-
-protected:
-    /// The caller takes the time.
-    virtual Result<QueryAnswer> answer(const Json& query, const QueryTarget& target, const std::stop_token& stop) = 0;
 
 private:
     QueryLog queryLog_;

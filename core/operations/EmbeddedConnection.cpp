@@ -8,6 +8,7 @@
 #include "core/node/HistoricalNode.h"
 #include "core/node/storage/LocalStorage.h"
 #include "core/operations/EmbeddedSettings.h"
+#include "core/operations/workbench/TypedQuery.h"
 #include "core/segment/SegmentReader.h"
 
 namespace henge {
@@ -179,13 +180,14 @@ Result<> EmbeddedConnection::setMaxCacheBytes(int64_t maxBytes) {
 }
 
 Result<QueryAnswer> EmbeddedConnection::answer(const Json& query, const QueryTarget&, const std::stop_token& stop) {
+    if (isSqlRequest(query)) return failed(ErrorCode::kUnsupported, "{}", kSqlNeedsABroker);
     auto result = state_->node->queries().query(query, QueryDialect::kConsole, [&] { return stop.stop_requested(); });
     if (!result) return tl::make_unexpected(result.error());
     if (!result->missing.empty()) {
         return failed(ErrorCode::kUnavailable, "The query lists a segment that is not loaded: {}.",
                       result->missing[0].toJson().dump());
     }
-    return QueryAnswer{.json = std::move(result->json), .reads = result->reads};
+    return QueryAnswer{.json = std::move(result->json), .reads = result->reads, .profile = std::move(result->profile)};
 }
 
 Result<std::vector<SegmentDescriptor>> describeFiles(const std::vector<Path>& paths) {

@@ -82,7 +82,6 @@ public:
     /// nothing; it only stops further loads. Blocks.
     Result<> setMaxCacheBytes(int64_t maxBytes);
 
-protected:
     Result<QueryAnswer> answer(const Json& query, const QueryTarget& target, const std::stop_token& stop) override;
 
 private:

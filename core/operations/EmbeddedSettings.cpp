@@ -1,5 +1,6 @@
 #include "core/operations/EmbeddedSettings.h"
 
+#include "core/base/ReplaceFile.h"
 #include "core/node/NodeSettings.h"
 #include "core/operations/EmbeddedConnection.h"
 
@@ -77,15 +78,8 @@ Properties readEmbeddedSettings(const Path& dataFolder) {
 int64_t cacheLimitIn(const Properties& settings) { return settings.bytesOr(kMaxSizeKey, kDefaultMaxCacheBytes); }
 
 void saveCacheLimit(const Path& dataFolder, int64_t maxBytes) {
-    const Path file = fs::weakly_canonical(embeddedSettingsFile(dataFolder));
-    const bool isNew = !fs::exists(file);
-    const std::string text = withEntry(isNew ? "" : readFile(file), kMaxSizeKey, maxBytes);
-    const TemporaryFolder drafts(file.parent_path());
-    const Path draft = drafts.path() / file.filename();
-    writeFile(draft, text);
-    // It may come to hold credentials.
-    fs::permissions(draft, isNew ? fs::perms::owner_read | fs::perms::owner_write : fs::status(file).permissions());
-    fs::rename(draft, file);
+    const Path file = embeddedSettingsFile(dataFolder);
+    replaceFile(file, withEntry(fs::exists(file) ? readFile(file) : "", kMaxSizeKey, maxBytes));
 }
 
 NodeSettings nodeSettingsOf(const EmbeddedOptions& options) {

@@ -6,6 +6,7 @@
 #include "core/node/query/QueryRunner.h"
 #include "core/node/storage/LocalStorage.h"
 #include "core/operations/EmbeddedConnection.h"
+#include "core/operations/workbench/TypedQuery.h"
 
 namespace henge {
 
@@ -85,7 +86,9 @@ private:
 
 Result<QueryAnswer> queryFiles(const std::vector<Path>& paths, const std::string& text) {
     return attempt([&] {
-        const std::unique_ptr<Query> query = Query::parse(parseTypedQuery(text), QueryDialect::kConsole);
+        const Json typed = parseTypedQuery(text);
+        if (isSqlRequest(typed)) fail(ErrorCode::kUnsupported, "{}", kSqlNeedsABroker);
+        const std::unique_ptr<Query> query = Query::parse(typed, QueryDialect::kConsole);
         const std::vector<SegmentSource> sources = sourcesOf(paths, query->scope().dataSource);
         ThreadPool pool(numUsableCores());
         const OpenFiles files(sources, query->scope().dataSource, pool);

@@ -5,6 +5,7 @@
 #include "core/base/JsonParser.h"
 #include "core/base/Text.h"
 #include "core/base/Time.h"
+#include "core/operations/workbench/TypedQuery.h"
 
 namespace henge {
 
@@ -123,11 +124,36 @@ private:
     bool isGroupBy_ = false;
 };
 
+/// The names come first, then the SQL types, and then the rows.
+ResultTable tabulateSql(std::string_view answerJson) {
+    ResultTable table;
+    size_t numLines = 0;
+    forEachJsonElement(answerJson, [&](const Json& line) {
+        const Json::Array& cells = line.asArray();
+        if (++numLines == 1) {
+            for (const Json& name : cells) table.columns.push_back(name.asString());
+        } else if (numLines == 2) {
+            const auto time =
+                std::ranges::find_if(cells, [](const Json& type) { return type == "TIMESTAMP" || type == "DATE"; });
+            if (time - cells.begin() < std::min(std::ssize(cells), std::ssize(table.columns)))
+                table.timeColumn = time - cells.begin();
+        } else {
+            std::vector<Json>& row = table.rows.emplace_back(cells);
+            row.resize(table.columns.size());
+            if (table.timeColumn && row[*table.timeColumn].isString())
+                row[*table.timeColumn] = parseTime(row[*table.timeColumn].asString());
+        }
+    });
+    return table;
+}
+
 }  // namespace
 
 Result<ResultTable> tabulate(const std::string& queryText, std::string_view answerJson) {
     return attempt([&] {
-        Tabulator tabulator(parseTypedJson(queryText));
+        const Json query = parseTypedQuery(queryText);
+        if (isSqlRequest(query)) return tabulateSql(answerJson);
+        Tabulator tabulator(query);
         if (trimmed(answerJson).starts_with('[')) {
             forEachJsonElement(answerJson, [&](const Json& element) { tabulator.add(element); });
         } else {

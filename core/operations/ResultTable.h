@@ -20,6 +20,7 @@ struct ResultTable {
 
 /// Columns are in the query's order: time, dimensions, aggregators, post-aggregators. A topN or groupBy over all time
 /// has no time column. An answer of another shape gives a row for each element and a column for each member.
+/// SQL must have been asked in `SqlFormat::kForTable`.
 Result<ResultTable> tabulate(const std::string& queryText, std::string_view answerJson);
 
 }  // namespace henge

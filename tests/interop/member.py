@@ -250,7 +250,8 @@ def check_drop(cluster: Cluster) -> None:
     segment = druid.used("late")[0]
     piece = {"itvl": segment["interval"], "ver": segment["version"], "part": segment["shardSpec"]["partitionNum"]}
     query = {"queryType": "scan", "dataSource": "late", "intervals": {"type": "segments", "segments": [piece]}}
-    druid.mark(segment, "Unused")
+    # By a rule, since marking needs the Overlord, which may not lead again after ZooKeeper's restart.
+    druid.set_rules("late", load({}, "loadByInterval", interval=segment["interval"]), ONE_COPY)
     wait_for("the drop", lambda: segment["identifier"] not in druid.served_by(HENGE))
     expect("a dropped segment still answers", bool(call(druid.address(HENGE), "/druid/v2/", query)), True)
     wait_for("the Coordinator to know", lambda: segment["identifier"] not in cluster.inventory(HENGE))

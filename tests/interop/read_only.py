@@ -187,6 +187,7 @@ def check_read_only(druid: Druid, historicals: list[str], used: str, unused: str
             ["test-connection"],
             *[[name] for name in ("status", "servers", "segments", "queues", "doctor", "rules", "log")],
             ["query", "-"],
+            ["query", "-", "--replicas"],
             ["record", str(druid.folder / "read-only.henge"), "--for", "4s"],
             *[["explain", segment] for segment in (used, unused, failing)],
             ["explain", "sales", "2024-01"],

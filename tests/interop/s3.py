@@ -26,6 +26,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
+import conda
 from reference import HOST, Segment, call, expect, option_parser, wait_for
 
 SAMPLE = Path(__file__).resolve().parent.parent / "core/query/corpus/segments/edge-2024"
@@ -33,15 +34,6 @@ BUCKET, REGION = "deep", "eu-west-1"
 FOLDER = "druid/edge/2024-01-01T00:00:00.000+01:00_2025 ü/0"
 ZIP_KEY = f"{FOLDER}/index.zip"
 USER, SECRET = "henge-test", secrets.token_urlsafe(18) + "/+:"
-
-
-def minio_program() -> Path:
-    prefix = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache") / "henge/minio"
-    if not (prefix / "bin/minio").exists():
-        if not shutil.which("micromamba"):
-            sys.exit("FAILED: installing MinIO needs micromamba")
-        subprocess.run(["micromamba", "create", "-qy", "-p", prefix, "-c", "conda-forge", "minio-server"], check=True)
-    return prefix / "bin/minio"
 
 
 @contextmanager
@@ -87,7 +79,7 @@ def minio(port: int, folder: Path) -> Iterator[None]:
         "MINIO_SITE_REGION": REGION,
         "HOME": str(folder),
     }
-    command: list[str | Path] = [minio_program(), "server", "--quiet", "--address", f"{HOST}:{port}", folder / "minio"]
+    command: list[str | Path] = [conda.program("minio", "minio-server"), "server", "--quiet", "--address", f"{HOST}:{port}", folder / "minio"]
     with process(command, environment, folder / "minio.log"):
         wait_for("MinIO", lambda: ask_minio(port, "PUT", f"/{BUCKET}") == "", 60)
         yield

@@ -30,12 +30,15 @@ void FakeDruid::start() {
         HttpServer::start("127.0.0.1", port_, [this](const ServerRequest& request) { return answer(request); }));
 }
 
-std::string FakeDruid::announce(ZooKeeperServer& zooKeeper, const std::string& role, const std::string& base) const {
+std::string FakeDruid::announce(ZooKeeperServer& zooKeeper, const std::string& role, const std::string& base,
+                                int64_t maxBytes) const {
     // Druid does write "type" twice.
-    const char* const services =
+    const std::string services =
         role != "HISTORICAL"
             ? ""
-            : R"("dataNodeService":{"type":"dataNodeService","tier":"hot","maxSize":10000,"type":"historical","priority":1})";
+            : fmt::format(
+                  R"("dataNodeService":{{"type":"dataNodeService","tier":"hot","maxSize":{},"type":"historical","priority":1}})",
+                  maxBytes);
     const std::string path = fmt::format("{}/internal-discovery/{}/{}", base, role, name());
     zooKeeper.put(
         path, gzipped(fmt::format(R"({{"druidNode":{{"host":"127.0.0.1","plaintextPort":{},"enableTlsPort":false}},)"

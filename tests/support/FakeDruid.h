@@ -30,7 +30,8 @@ public:
     void start();
 
     /// `role` is as in Druid's paths: "HISTORICAL", "BROKER", "COORDINATOR". Returns the node's path.
-    std::string announce(ZooKeeperServer& zooKeeper, const std::string& role, const std::string& base = "/druid") const;
+    std::string announce(ZooKeeperServer& zooKeeper, const std::string& role, const std::string& base = "/druid",
+                         int64_t maxBytes = 10000) const;
     std::string standForLeader(ZooKeeperServer& zooKeeper, int number) const;
 
     /// Changes what the long poll lists.

@@ -112,10 +112,21 @@ void ZooKeeperServer::forbidReading(const std::string& path) {
 }
 
 uint16_t freePort() {
-    // Below the ports that the system hands out, so that no connection takes it while a server restarts.
-    static uint16_t next = 20000 + getpid() % 500 * 20;
-    while (!HttpServer::start("127.0.0.1", next, [](const ServerRequest&) { return ServerReply(); })) ++next;
-    return next++;
+    // Below the ports that the system hands out, so that no connection takes it while a server restarts. Tests run side
+    // by side, so a process claims a block of ports by listening on its first.
+    constexpr int kBlock = 20;
+    static std::vector<std::unique_ptr<HttpServer>> claims;
+    static auto next = static_cast<uint16_t>(21000 + getpid() % 400 * kBlock);
+    for (;; ++next) {
+        auto server = HttpServer::start("127.0.0.1", next, [](const ServerRequest&) { return ServerReply{404}; });
+        if (next % kBlock != 0) {
+            if (server) return next++;
+        } else if (server) {
+            claims.push_back(std::move(*server));
+        } else {
+            next += kBlock - 1;
+        }
+    }
 }
 
 bool eventually(const std::function<bool()>& condition) {

@@ -188,7 +188,12 @@ private slots:
     void startersQuoteTheirNames() {
         const DataSourceSummary dataSource{.name = Name("a\"{b}\\"), .span = {0, kHour}};
         for (const std::string_view type : kStarterTypes) {
-            const Json query = parseJson(starterQuery(type, dataSource, {{"rows", "STRING"}, {"x\"y", "FLOAT"}}));
+            const std::string text = starterQuery(type, dataSource, {{"rows", "STRING"}, {"x\"y", "FLOAT"}});
+            if (type == "SQL") {
+                QVERIFY(text.find("FROM \"a\"\"{b}\\\"\n") != std::string::npos);
+                continue;
+            }
+            const Json query = parseJson(text);
             QCOMPARE(query.text("dataSource"), dataSource.name.str());
             QVERIFY(parseInterval(query.list("intervals").front().asString()) == dataSource.span);
             if (type != "scan") QCOMPARE(query.list("aggregations").front().text("name"), "rows_");

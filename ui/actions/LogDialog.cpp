@@ -3,6 +3,7 @@
 #include <array>
 #include "core/base/Text.h"
 #include "core/base/Units.h"
+#include "ui/base/ShownZone.h"
 #include "ui/base/Wording.h"
 
 namespace henge {
@@ -21,14 +22,15 @@ Cell stateCell(const LogEntry& entry) {
 }
 
 Cell timeCell(const LogEntry& entry) {
-    return entry.time == 0 ? blankCell() : textCell(formatBriefTime(entry.time - entry.time % kSecond));
+    return entry.time == 0 ? blankCell()
+                           : textCell(formatBriefTime(shownZone().toLocal(entry.time - entry.time % kSecond)));
 }
 
 ListTable<LogEntry>::Shape logShape() {
     using enum TableColumn::Kind;
     return {
         .columns = {{"No.", kNumber, [](const LogEntry& entry) { return countCell(entry.number); }},
-                    {"Time (UTC)", kText, timeCell},
+                    {"Time", kClock, timeCell},
                     {"Action", kWideProse, [](const LogEntry& entry) { return textCell(entry.title); }},
                     {"Cluster", kText, [](const LogEntry& entry) { return textCell(shortened(entry.cluster, 32)); }},
                     {"State", kText, stateCell},

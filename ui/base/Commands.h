@@ -39,6 +39,11 @@ public:
     /// Checkable. Until it is checked, a cluster is only read.
     QAction* allowChanges = add("Allow changes");
     QAction* showActionLog = add("Action log", "log");
+    /// Both are checkable.
+    QAction* showLocalTime = add("Switch between UTC and local time", "waiting");
+    QAction* darkTheme = add("Dark theme");
+    QAction* resetLayout = add("Reset the layout", "retry");
+    QAction* openRecording = add("Open a recording…", "events");
 
 signals:
     void pageWanted(const QString& name);

@@ -5,6 +5,7 @@
 
 #include "core/base/Numbers.h"
 #include "core/base/Units.h"
+#include "ui/base/ShownZone.h"
 
 namespace henge {
 
@@ -46,7 +47,7 @@ QString sentence(std::string_view text) {
     return text.empty() || text.ends_with('.') || text.ends_with('?') ? toQt(text) : toQt(text) + '.';
 }
 
-QString clockText(Millis time) { return toQt(formatTime(floorMod(time, kDay))).mid(11, 8); }
+QString clockText(Millis time) { return toQt(formatTime(floorMod(shownZone().toLocal(time), kDay))).mid(11, 8); }
 
 QString spanText(const Interval& span) {
     if (span.contains(kEternity)) return "All time";

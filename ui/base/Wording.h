@@ -25,7 +25,7 @@ QString unbroken(QString text);
 /// Ends with a full stop, so that another sentence can follow.
 QString sentence(std::string_view text);
 
-/// "14:03:27", in UTC.
+/// "14:03:27", in the zone on show.
 QString clockText(Millis time);
 
 /// "2024-01-01 to 2024-01-15", in UTC.

@@ -75,7 +75,7 @@ CachesPage::CachesPage(const PageContext& context)
     hitChart_->setPlaceholder("Run a query to see how many of its blocks were in memory already.");
     byDataSource_->setPlaceholder("No segment is held.");
     auto* sizeCard = new Card("Size", sizeChart_);
-    sizeCard->setNote("Over time in UTC");
+    sizeCard->setNote("Over time");
     hitCard_->setNote("Blocks found decoded, each second");
     QVBoxLayout* history = makeColumn();
     history->addLayout(makeEvenRow({sizeCard, hitCard_}), 5);

@@ -69,7 +69,7 @@ ListTable<TimedQuery>* makeTimingTable() {
     using Line = TimedQuery;
     auto* table = new ListTable<Line>(
         "timingTable",
-        {.columns = {{"Time (UTC)", kText, [](const Line& line) { return clockCell(line.startedAt); }},
+        {.columns = {{"Time", kClock, [](const Line& line) { return clockCell(line.startedAt); }},
                      {"Segment", kWideId, [](const Line& line) { return segmentCell(line.segment); }},
                      {"In RAM before", kBar, [](const Line& line) { return ramCell(line.residency); }},
                      {"Took", kNumber, [](const Line& line) { return durationCell(line.millis); }},
@@ -78,7 +78,7 @@ ListTable<TimedQuery>* makeTimingTable() {
          .keyOf = [](const Line& line) { return fmt::format("{} {}", line.startedAt, line.millis); },
          .subjectOf = [](const Line& line) { return Subject(line.segment); },
          .isLastFirst = true});
-    table->setSpareColumns({"Time (UTC)", "From memory"});
+    table->setSpareColumns({"Time", "From memory"});
     return table;
 }
 

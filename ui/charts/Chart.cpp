@@ -5,7 +5,9 @@
 #include <QToolTip>
 #include <array>
 
+#include "core/base/Numbers.h"
 #include "core/base/Units.h"
+#include "ui/base/ShownZone.h"
 #include "ui/base/Wording.h"
 #include "ui/widgets/Controls.h"
 
@@ -45,13 +47,18 @@ private:
     Unit unit_;
 };
 
-/// Round times in UTC, as many as the axis has room for.
+TimeZone zoneOf(const ChartData& data) { return data.isDataTime ? TimeZone() : shownZone(); }
+
+QString zoneNameOf(const ChartData& data) { return data.isDataTime ? "UTC" : shownZoneName(); }
+
+/// Round times, as many as the axis has room for.
 class TimeTicker final : public QCPAxisTicker {
 public:
-    explicit TimeTicker(const QCPAxis& axis) : axis_(axis) {}
+    TimeTicker(const QCPAxis& axis, TimeZone zone) : axis_(axis), zone_(zone) {}
 
 private:
     double getTickStep(const QCPRange& range) override {
+        mTickOrigin = -static_cast<double>(zone_.offsetAt(std::llround(range.upper)));
         const double least = range.size() / std::max(2, axis_.axisRect()->width() / 90);
         for (const Millis step : {kSecond, 5 * kSecond, 10 * kSecond, 15 * kSecond, 30 * kSecond, kMinute, 2 * kMinute,
                                   5 * kMinute, 15 * kMinute, 30 * kMinute, kHour, 3 * kHour, 6 * kHour, 12 * kHour}) {
@@ -61,12 +68,13 @@ private:
     }
 
     QString getTickLabel(double tick, const QLocale&, QChar, int) override {
-        const auto time = static_cast<Millis>(tick);
-        if (step_ < kMinute) return clockText(time);
-        return time % kDay == 0 ? toQt(formatBriefTime(time)) : clockText(time).left(5);
+        const Millis time = zone_.toLocal(static_cast<Millis>(tick));
+        if (step_ >= kMinute && time % kDay == 0) return toQt(formatBriefTime(time));
+        return toQt(formatTime(floorMod(time, kDay))).mid(11, step_ < kMinute ? 8 : 5);
     }
 
     const QCPAxis& axis_;
+    TimeZone zone_;
     double step_ = 0;
 };
 
@@ -220,7 +228,7 @@ void Chart::redraw() {
 void Chart::drawOverTime() {
     const Interval span = zoom_.value_or(timeRange(data_));
     const auto end = static_cast<double>(span.end);
-    plot_->xAxis->setTicker(QSharedPointer<TimeTicker>::create(*plot_->xAxis));
+    plot_->xAxis->setTicker(QSharedPointer<TimeTicker>::create(*plot_->xAxis, zoneOf(data_)));
     plot_->xAxis->setRange(static_cast<double>(span.start), end);
 
     for (size_t index = 0; index < data_.series.size(); ++index) {
@@ -308,6 +316,7 @@ void Chart::drawLegend() {
         const int numShown = plot_->plottable()->interface1D()->dataCount();
         if (numShown < std::ssize(data_.categories)) entries << QString("First %1 rows").arg(numShown);
     }
+    if (data_.categories.empty()) entries << "<nobr>(" + zoneNameOf(data_) + " time)</nobr>";
     if (zoom_) entries << "Double-click to zoom out";
     legend_->setText(entries.join("&nbsp;&nbsp;&nbsp; "));
 }
@@ -344,7 +353,9 @@ void Chart::pointAt(const QPoint& position) {
             }
             text += '\n' + series.name + ": " + valueText(point->value, data_.unit, false);
         }
-        if (!text.isEmpty()) text.prepend(toQt(formatBriefTime(shownTime - shownTime % kSecond)) + " UTC");
+        if (!text.isEmpty())
+            text.prepend(toQt(formatBriefTime(zoneOf(data_).toLocal(shownTime - shownTime % kSecond))) + ' ' +
+                         zoneNameOf(data_));
     } else if (const auto bar = std::llround(plot_->yAxis->pixelToCoord(position.y()));
                bar >= 0 && bar < std::ssize(data_.categories)) {
         text = data_.categories[bar] + ": " + valueText(data_.series.front().points[bar].value, data_.unit, false);
@@ -354,7 +365,8 @@ void Chart::pointAt(const QPoint& position) {
 }
 
 void Chart::changeEvent(QEvent* event) {
-    if (event->type() == QEvent::PaletteChange || event->type() == QEvent::StyleChange) redraw();
+    const QEvent::Type type = event->type();
+    if (type == QEvent::PaletteChange || type == QEvent::StyleChange || type == QEvent::LocaleChange) redraw();
 }
 
 bool Chart::eventFilter(QObject*, QEvent* event) {

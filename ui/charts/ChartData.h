@@ -42,6 +42,8 @@ struct ChartData {
     std::vector<Level> levels;
     /// The time axis; unset, it fits the points.
     std::optional<Interval> span;
+    /// Its times are those of rows or segments, and so in UTC whatever zone is on show.
+    bool isDataTime = false;
 };
 
 /// From `since` until now, and no less than 20 seconds, so that a young chart does not race.

@@ -1,7 +1,7 @@
 #include "ui/events/EventViews.h"
 
 #include <cmath>
-#include "core/operations/history/Replay.h"
+#include "ui/base/ShownZone.h"
 #include "ui/base/Wording.h"
 #include "ui/models/ClusterCells.h"
 
@@ -11,7 +11,8 @@ namespace {
 
 Cell timeCell(const JournalEntry& entry) {
     Cell cell = clockCell(entry.time);
-    if (entry.time / kDay != now() / kDay) cell.text = toQt(momentText(entry.time)).remove(" UTC");
+    if (shownZone().toLocal(entry.time) / kDay != shownZone().toLocal(now()) / kDay)
+        cell.text = shownMoment(entry.time).section(" UTC", 0, 0);
     return cell;
 }
 
@@ -48,7 +49,7 @@ ListTable<JournalEntry>* makeEventTable() {
     using enum TableColumn::Kind;
     auto* table = new ListTable<JournalEntry>(
         "eventTable",
-        {.columns = {{"Time (UTC)", kText, timeCell},
+        {.columns = {{"Time", kClock, timeCell},
                      {"Event", kText, kindCell},
                      {"Subject", kText, aboutCell},
                      {"Server", kText, serverCell},

@@ -6,6 +6,7 @@
 #include <QStyle>
 #include "core/base/Units.h"
 #include "core/operations/history/Replay.h"
+#include "ui/base/ShownZone.h"
 #include "ui/base/Sources.h"
 #include "ui/base/Wording.h"
 
@@ -26,9 +27,10 @@ Scrubber::Scrubber(Sources& sources) : sources_(sources), slider_(new QSlider(Qt
     slider_->installEventFilter(this);
     field_->setObjectName("moment");
     field_->setAccessibleName("Moment");
-    field_->setPlaceholderText("Go to a time (UTC)");
-    field_->setToolTip("A time in UTC, such as 14:03:27, or -5m before the end. Then press Enter.");
-    field_->setFixedWidth(fontMetrics().horizontalAdvance("0000-00-00 00:00:00 UTC") + 3 * kGap);
+    field_->setPlaceholderText("Go to a time");
+    field_->setToolTip(
+        "A time in the zone that the status bar names, such as 14:03:27, or -5m before the end. Then press Enter.");
+    field_->setFixedWidth(fontMetrics().horizontalAdvance("0000-00-00 00:00:00 UTC+00:00") + 3 * kGap);
 
     QHBoxLayout* row = makeRow(kGap);
     row->addWidget(start_);
@@ -46,7 +48,7 @@ Scrubber::Scrubber(Sources& sources) : sources_(sources), slider_(new QSlider(Qt
     pause_.setInterval(kPauseMillis);
     connect(&pause_, &QTimer::timeout, this, &Scrubber::showSliderMoment);
     connect(slider_, &QSlider::valueChanged, this, [this] {
-        field_->setText(toQt(momentText(sliderMoment())));
+        field_->setText(shownMoment(sliderMoment()));
         pause_.start();
     });
     connect(field_, &QLineEdit::returnPressed, this, &Scrubber::showTypedMoment);
@@ -76,7 +78,7 @@ void Scrubber::showTypedMoment() {
     if (field_->text().trimmed().isEmpty()) return sources_.showPresent();
     typedJob_.start(
         [history = sources_.historyFile(), text = field_->text().toStdString()](const std::stop_token&) {
-            return history().and_then([&](const Path& file) { return parseMoment(file, text); });
+            return history().and_then([&](const Path& file) { return parseMoment(file, text, shownZone()); });
         },
         [this](const Result<Millis>& moment) {
             if (moment) sources_.showMoment(*moment);
@@ -99,10 +101,11 @@ void Scrubber::followSources() {
     slider_->setRange(0, std::max(secondsIn(span_.end - span_.start), 1));
     slider_->setPageStep(std::max(1, slider_->maximum() / 20));
     slider_->setValue(sources_.isPast() ? secondsIn(sources_.clock() - span_.start) : slider_->maximum());
-    const bool isOneDay = span_.start / kDay == span_.end / kDay;
-    start_->setText(isOneDay ? clockText(span_.start) : toQt(formatBriefTime(span_.start - span_.start % kMinute)));
+    const Millis start = shownZone().toLocal(span_.start);
+    const bool isOneDay = start / kDay == shownZone().toLocal(span_.end) / kDay;
+    start_->setText(isOneDay ? clockText(span_.start) : toQt(formatBriefTime(start - start % kMinute)));
     end_->setText(sources_.isRecordingShown() ? clockText(span_.end) : "Now");
-    const QString shown = sources_.isPast() ? toQt(momentText(sources_.clock())) : QString();
+    const QString shown = sources_.isPast() ? shownMoment(sources_.clock()) : QString();
     if (!field_->isModified() && field_->text() != shown) field_->setText(shown);
 }
 

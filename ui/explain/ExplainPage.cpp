@@ -11,6 +11,7 @@
 #include "core/diagnosis/Report.h"
 #include "core/operations/Investigation.h"
 #include "ui/base/Commands.h"
+#include "ui/base/ShownZone.h"
 #include "ui/base/Sources.h"
 #include "ui/base/Wording.h"
 #include "ui/explain/RangeReport.h"
@@ -31,7 +32,7 @@ QString probeOutcome(const std::vector<Name>& probed) {
     std::vector<std::string> names;
     names.reserve(probed.size());
     for (const Name server : probed) names.push_back(server.str());
-    return "The probe sent a real load order to " + toQt(listed(names)) + " at " + clockText(now()) + " UTC.";
+    return "The probe sent a real load order to " + toQt(listed(names)) + " at " + shownMoment(now()) + ".";
 }
 
 }  // namespace
@@ -126,13 +127,16 @@ void ExplainPage::refresh(const std::shared_ptr<const ClusterSnapshot>& snapshot
 
 void ExplainPage::forgetSource() {
     job_.cancel();
-    history_.clear();
+    // Another moment of the same source gets the same question.
+    const bool isSameSource = std::exchange(historySerial_, sources().historySerial()) == historySerial_;
+    if (!isSameSource) history_.clear();
     showReport(nullptr);
     message_->hide();
     starters_->forget();
     form_->setPastMoment(sources().isPast() ? std::optional(sources().clock()) : std::nullopt);
     form_->setSnapshot(sources().snapshot());
-    if (!waiting_) form_->fill({});
+    if (!waiting_ && !isSameSource) form_->fill({});
+    if (!history_.empty()) look(Probe::kNone);
     refreshTools();
 }
 
@@ -215,6 +219,7 @@ ExplainPage::Basis ExplainPage::basis() const {
 }
 
 void ExplainPage::look(Probe probe) {
+    historySerial_ = sources().historySerial();
     const auto connection = sources().connection();
     if (!connection) return;
     basis_ = basis();

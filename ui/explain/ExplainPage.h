@@ -69,6 +69,7 @@ private:
     std::string text_;
     std::optional<Millis> checkedAt_;
     Basis basis_;
+    uint64_t historySerial_ = 0;
     bool isProbing_ = false;
     /// That a probe was sent stays on show through later looks at the same segment.
     bool isProbeTold_ = false;

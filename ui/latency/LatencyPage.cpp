@@ -2,6 +2,7 @@
 
 #include <QComboBox>
 #include <QStackedLayout>
+#include "core/client/ClusterRoute.h"
 #include "core/operations/metrics/LatencyWords.h"
 #include "ui/base/Commands.h"
 #include "ui/base/Sources.h"
@@ -79,8 +80,9 @@ const std::shared_ptr<LatencyHub>& LatencyPage::hub() {
     const bool isEmbedded = sources().isEmbeddedShown() || !cluster;
     std::shared_ptr<LatencyHub>& shown = isEmbedded ? embeddedHub_ : clusterHub_;
     if (!shown) {
-        shown = std::make_shared<LatencyHub>(isEmbedded ? "Embedded node" : cluster->title(), sourceFile_,
-                                             std::make_shared<LatencyCollector>());
+        shown =
+            std::make_shared<LatencyHub>(isEmbedded ? "Embedded node" : cluster->title(), sourceFile_,
+                                         std::make_shared<LatencyCollector>(isEmbedded ? nullptr : routeOf(*cluster)));
     }
     return shown;
 }

@@ -49,8 +49,7 @@ Cell hitRateCell(const LatencyRow& row) {
 }
 
 Cell openCell(const ReportedQuery& query) {
-    if (!query.native.empty()) return {.text = "Open ›", .toolTip = "Open its native query in Query"};
-    if (!query.sql.empty()) return {.text = "Copy SQL", .toolTip = "Its native query is not known"};
+    if (!query.native.empty() || !query.sql.empty()) return {.text = "Open ›", .toolTip = "Open it in Query"};
     return blankCell("Its text is not known. Add the request logs to get it.");
 }
 
@@ -60,12 +59,6 @@ Cell queryCell(const ReportedQuery& query) {
     return {.text = (query.hasFailed ? "Failed: " : "") + brief,
             .toolTip = (toQt(query.id) + "\n" + text).trimmed(),
             .tone = query.hasFailed ? Tone::kBad : Tone::kPlain};
-}
-
-Cell endCell(const ReportedQuery& query) {
-    Cell cell = clockCell(query.endedAt);
-    cell.toolTip = toQt(formatTime(query.endedAt));
-    return cell;
 }
 
 }  // namespace
@@ -97,7 +90,7 @@ ListTable<ReportedQuery>* makeSlowQueryTable() {
                       [](const ReportedQuery& query) { return durationCell(static_cast<double>(query.millis)); }},
                      {"Query", kWideProse, queryCell},
                      {"Datasource", kText, [](const ReportedQuery& query) { return textCell(query.dataSource); }},
-                     {"Ended", kText, endCell},
+                     {"Ended", kClock, [](const ReportedQuery& query) { return clockCell(query.endedAt); }},
                      {"Server", kText, [](const ReportedQuery& query) { return textCell(query.server); }}},
          .keyOf = [](const ReportedQuery& query) {
              return fmt::format("{} {} {}", query.endedAt, query.server, query.id);

@@ -22,7 +22,7 @@ ListTable<QueryRecord>* makeQueryTable() {
     return new ListTable<QueryRecord>(
         "queryLogTable",
         {.columns =
-             {{"Time (UTC)", kText, [](const QueryRecord& record) { return clockCell(record.startedAt); }},
+             {{"Time", kClock, [](const QueryRecord& record) { return clockCell(record.startedAt); }},
               {"Type", kText,
                [](const QueryRecord& record) {
                    return Cell{.text = toQt(record.queryType), .toolTip = toQt(record.text)};
@@ -65,8 +65,8 @@ ChartData scatterOf(const std::vector<QueryRecord>& records, const LatencySummar
 ProbeView::ProbeView(Commands& commands) : table_(makeQueryTable()), listCard_(new Card("Test queries", table_)) {
     chart_->setPlaceholder("Every query so far was cancelled.");
     auto* chartCard = new Card("Time of each probe", chart_);
-    chartCard->setNote("Your test queries, as measured from here, over time in UTC");
-    table_->setSpareColumns({"Server", "Type", "Time (UTC)", "From memory", "From disk"});
+    chartCard->setNote("Your test queries, as measured from here");
+    table_->setSpareColumns({"Server", "Type", "Time", "From memory", "From disk"});
     listCard_->addTool(reopen_);
     QVBoxLayout* column = makeColumn();
     setLayout(column);

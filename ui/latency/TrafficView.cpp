@@ -41,7 +41,7 @@ TrafficView::TrafficView(Commands& commands) : commands_(commands) {
     connect(lines_, &DataTable::selectionRenewed, this, &TrafficView::showCharts);
     connect(slowest_, &DataTable::selectionRenewed, this, [this] {
         const ReportedQuery* query = slowest_->selectedItem();
-        open_->setEnabled(query && !query->native.empty());
+        open_->setEnabled(query && !(query->native.empty() && query->sql.empty()));
         copy_->setEnabled(query && !query->sql.empty());
     });
     connect(slowest_, &DataTable::clicked, this, [this](const QModelIndex& cell) {
@@ -77,11 +77,12 @@ void TrafficView::showLines() {
 }
 
 void TrafficView::showCharts() {
-    const QString when = toQt(fmt::format("in each {}, in UTC", formatAge(report_->step)));
-    hitRates_->setPlaceholder(report_->total.overall.hitRate() ? "No lookups were reported for this one."
-                              : report_->feed == LatencyFeed::kRequestLog
-                                  ? "Request logs have no cache hits. The HTTP emitter and Prometheus do."
-                                  : "No lookups in a cache were reported. Druid's caches are off by default.");
+    const QString when = toQt(fmt::format("in each {}", formatAge(report_->step)));
+    hitRates_->setPlaceholder(
+        report_->total.overall.hitRate() ? "No lookups were reported for this one."
+        : report_->feed == LatencyFeed::kRequestLog
+            ? "Request logs have no cache hits. The HTTP emitter and Prometheus do."
+            : "No lookups in a cache were reported. Druid's caches, and its CacheMonitor, are off by default.");
     if (const int choice = plotted_->currentIndex(); choice > 0) {
         const std::array percentiles{&LatencyFigures::p50, &LatencyFigures::p95, &LatencyFigures::p99};
         times_->setData(comparisonChart(*report_, groupedLines(), percentiles.at(choice - 1)));
@@ -98,8 +99,8 @@ void TrafficView::showCharts() {
 
 void TrafficView::openSelected() {
     const ReportedQuery* query = slowest_->selectedItem();
-    if (!query || query->native.empty()) return copySelected();
-    emit commands_.queryWanted(toQt(repeatableQuery(*query)), Name(query->server));
+    if (!query || (query->sql.empty() && query->native.empty())) return;
+    emit commands_.queryWanted(toQt(query->sql.empty() ? repeatableQuery(*query) : query->sql), Name(query->server));
 }
 
 void TrafficView::copySelected() {

@@ -1,6 +1,7 @@
 #include "ui/models/Cell.h"
 
 #include "core/base/Units.h"
+#include "ui/base/ShownZone.h"
 #include "ui/base/Wording.h"
 
 namespace henge {
@@ -32,7 +33,10 @@ Cell fillCell(int64_t numBytes, int64_t maxBytes) {
 }
 
 Cell clockCell(Millis time) {
-    return {.text = clockText(time), .number = time, .toolTip = toQt(formatTime(time)), .tone = Tone::kMuted};
+    return {.text = clockText(time),
+            .number = time,
+            .toolTip = toQt(formatTime(time, shownZone().offsetAt(time))),
+            .tone = Tone::kMuted};
 }
 
 Cell durationCell(double millis) { return {.text = toQt(formatDuration(millis)), .number = millis}; }

@@ -30,6 +30,8 @@ struct TableColumn {
         kText,
         kNumber,
         kBar,
+        /// When something happened. The title gets the name of the zone on show.
+        kClock,
         /// Takes the spare width, and gives it up first. An id is cut in the middle, and prose at its end.
         kWideId,
         kWideProse,

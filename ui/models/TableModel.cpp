@@ -1,5 +1,6 @@
 #include "ui/models/TableModel.h"
 
+#include "ui/base/ShownZone.h"
 #include "ui/base/Wording.h"
 
 namespace henge {
@@ -125,7 +126,8 @@ QVariant TableModel::data(const QModelIndex& index, int role) const {
 
 QVariant TableModel::headerData(int section, Qt::Orientation orientation, int role) const {
     if (orientation != Qt::Horizontal || section < 0 || section >= columnCount()) return {};
-    if (role == Qt::DisplayRole) return columns_[section].title;
+    const bool isClock = columns_[section].kind == TableColumn::Kind::kClock;
+    if (role == Qt::DisplayRole) return columns_[section].title + (isClock ? " (" + shownZoneName() + ")" : "");
     return role == Qt::TextAlignmentRole ? alignmentOf(columns_[section]) : QVariant();
 }
 

@@ -125,15 +125,14 @@ void OverviewPage::forgetSource() {
 void OverviewPage::refreshVolume(const std::shared_ptr<const ClusterSnapshot>& snapshot) {
     if (volumeJob_.isRunning() || volumeRevision_ == snapshot->segmentsRevision) return;
     volumeRevision_ = snapshot->segmentsRevision;
-    volumeJob_.start(
-        [snapshot](const std::stop_token&) { return volumeOf(*snapshot); },
-        [this](Volume volume) {
-            const std::string days = volume.bucket == kDay ? "day" : countOf(volume.bucket / kDay, "day");
-            volumeCard_->setNote(toQt("Size for each " + (volume.bucket == kHour ? "hour" : days) + ", in UTC"));
-            volume_->setData(std::move(volume.chart));
-            // The segments may have changed meanwhile.
-            if (volumeRevision_ != sources().snapshot()->segmentsRevision) refreshSoon();
-        });
+    volumeJob_.start([snapshot](const std::stop_token&) { return volumeOf(*snapshot); },
+                     [this](Volume volume) {
+                         const std::string days = volume.bucket == kDay ? "day" : countOf(volume.bucket / kDay, "day");
+                         volumeCard_->setNote(toQt("Size for each " + (volume.bucket == kHour ? "hour" : days)));
+                         volume_->setData(std::move(volume.chart));
+                         // The segments may have changed meanwhile.
+                         if (volumeRevision_ != sources().snapshot()->segmentsRevision) refreshSoon();
+                     });
 }
 
 void OverviewPage::refreshFigures(const ClusterSnapshot& snapshot) {

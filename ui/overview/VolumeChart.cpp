@@ -30,7 +30,7 @@ Volume volumeOf(const ClusterSnapshot& snapshot) {
         span = {std::min(span.start, row.id.interval.start), std::max(span.end, row.id.interval.end)};
         shortest = std::min(shortest, row.id.interval.end - row.id.interval.start);
     });
-    Volume volume{.chart = {.unit = Unit::kBytes}};
+    Volume volume{.chart = {.unit = Unit::kBytes, .isDataTime = true}};
     if (span.isEmpty()) return volume;
     const Millis length = span.end - span.start;
     const Millis bucket = shortest < kDay && length <= 4 * kDay ? kHour : (length / kDay / kMaxBuckets + 1) * kDay;

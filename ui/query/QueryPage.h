@@ -12,15 +12,14 @@ class QPushButton;
 namespace henge {
 
 class Banner;
-class JsonEditor;
+class QueryEditor;
+class QueryHistory;
 class ResultView;
 
 class QueryPage final : public Page {
 public:
     explicit QueryPage(const PageContext& context);
 
-    /// Runs what the editor holds, if there is anything to ask.
-    void run();
     void catchUp() override { run(); }
 
 private:
@@ -29,6 +28,14 @@ private:
         QueryTarget target;
     };
 
+    /// Runs what the editor holds. False if there is nothing to ask.
+    bool run();
+    void runAndRemember();
+    QueryHistory history() const;
+    bool isEveryReplicaChosen() const;
+    void compare(const std::string& text);
+    void showFailure(const std::string& text, const Error& error);
+    QWidget* makeStarterRow();
     void layOut();
     void refresh(const std::shared_ptr<const ClusterSnapshot>& snapshot) override;
     void forgetSource() override;
@@ -46,7 +53,8 @@ private:
     QComboBox* target_;
     QPushButton* run_;
     QPushButton* cancel_;
-    JsonEditor* editor_;
+    QPushButton* sqlStarter_ = nullptr;
+    QueryEditor* editor_;
     Banner* fault_;
     ResultView* result_;
     QTimer repeatTimer_;
@@ -58,6 +66,7 @@ private:
     std::optional<Request> lastAnswered_;
     Job starterJob_;
     Job queryJob_;
+    Job historyJob_;
 };
 
 }  // namespace henge

@@ -82,7 +82,7 @@ ChartData chartOf(const ResultTable& table, size_t measure, bool isRawRows) {
     const QString name = toQt(table.columns[measure]);
     const bool isOverTime = runsOverTime(table);
     const std::vector<size_t> labels = isRawRows ? std::vector<size_t>() : labelColumnsOf(table, measure, isOverTime);
-    ChartData data;
+    ChartData data{.isDataTime = true};
     if (!isOverTime) {
         data.series.push_back({name});
         for (size_t row = 0; row < std::min(table.rows.size(), kMaxBars); ++row) {

@@ -7,13 +7,16 @@
 #include <QSplitter>
 #include <QStackedLayout>
 
-#include "core/base/JsonParser.h"
-#include "core/base/JsonWriter.h"
-#include "core/base/Text.h"
+#include <QFileDialog>
+#include <QMenu>
+#include "core/base/ReplaceFile.h"
 #include "core/base/Units.h"
+#include "core/operations/workbench/ResultCsv.h"
+#include "ui/base/Commands.h"
 #include "ui/base/Wording.h"
 #include "ui/charts/Chart.h"
-#include "ui/query/JsonEditor.h"
+#include "ui/query/CodeEditor.h"
+#include "ui/query/ReplicaView.h"
 #include "ui/query/ResultChart.h"
 #include "ui/widgets/Card.h"
 #include "ui/widgets/DataTable.h"
@@ -52,69 +55,42 @@ private:
     std::shared_ptr<const ResultTable> table_;
 };
 
-/// An editor lays out all of its text, so a long answer is cut, and its lines are kept short.
-QString rawTextOf(const std::string& json) {
-    constexpr size_t kMaxBytesToIndent = 8 << 20;
-    constexpr size_t kMaxShownBytes = 200'000;
-    constexpr size_t kMaxLineBytes = 1000;
-    const std::string text = json.size() <= kMaxBytesToIndent ? indented(parseJson(json))
-                                                              : std::string(prefixOfBytes(json, kMaxShownBytes + 4));
-    QString shown;
-    for (std::string_view line : split(prefixOfBytes(text, kMaxShownBytes), '\n')) {
-        while (line.size() > kMaxLineBytes) {
-            const size_t length = std::max<size_t>(1, prefixOfBytes(line, kMaxLineBytes).size());
-            shown += toQt(line.substr(0, length)) + '\n';
-            line.remove_prefix(length);
-        }
-        shown += toQt(line) + '\n';
-    }
-    if (text.size() > kMaxShownBytes)
-        shown += "// Cut here. The whole answer is " + toQt(formatBytes(std::ssize(json))) +
-                 ", and the table holds all of it.";
-    return shown;
-}
-
 }  // namespace
 
-Result<ShownAnswer> fetchAnswer(Connection& connection, const std::string& text, const QueryTarget& target,
-                                const std::stop_token& stop) {
-    return attempt([&] {
-        const QueryAnswer answer = orThrow(connection.runQuery(text, target, stop));
-        const auto table = std::make_shared<const ResultTable>(orThrow(tabulate(text, answer.json)));
-        return ShownAnswer{table,
-                           measuresOf(*table),
-                           parseTypedJson(text)["queryType"] == Json("scan"),
-                           rawTextOf(answer.json),
-                           answer.millis,
-                           answer.reads};
-    });
-}
-
-ResultView::ResultView()
+ResultView::ResultView(Commands& commands)
     : stack_(new QStackedLayout(this)),
       emptyState_(new EmptyState),
       chart_(new Chart),
       chartCard_(new Card("Chart", chart_)),
       measure_(makePicker("Column to chart", 12)),
       table_(new DataTable("resultTable", {})),
-      raw_(new JsonEditor("rawAnswer")),
+      raw_(new CodeEditor("rawAnswer")),
       rowsCard_(new Card("Result")),
-      reads_(makeParagraph({}, "muted")) {
+      reads_(new ElidedLabel("muted")),
+      timing_(makeStageTable()),
+      replicas_(new ReplicaView(commands)),
+      tabs_(new QButtonGroup(this)) {
     chartCard_->addTool(measure_);
     raw_->setReadOnly(true);
     raw_->setLineWrapMode(QPlainTextEdit::NoWrap);
     table_->setPlaceholder("The query ran, and no row matched. Check its intervals and its filter.");
 
-    reads_->setContentsMargins(10, 0, 6, 2);
-    rowsCard_->body().addWidget(reads_);
     auto* views = new QStackedLayout;
     rowsCard_->body().addLayout(views, 1);
-    auto* tabs = new QButtonGroup(this);
-    for (const auto& [name, view] : {std::pair<const char*, QWidget*>{"Table", table_}, {"Raw", raw_}}) {
+    auto* exports = new QMenu(this);
+    exports->addAction("The table, as CSV…", this, [this] { askForExport("csv"); });
+    exports->addAction("The raw answer, as JSON…", this, [this] { askForExport("json"); });
+    QHBoxLayout* foot = makeRow();
+    foot->setContentsMargins(10, 4, 4, 2);
+    foot->addWidget(reads_, 1);
+    foot->addWidget(makeMenuButton("Export", {}, exports));
+    rowsCard_->body().addLayout(foot);
+    for (const auto& [name, view] :
+         {std::pair<const char*, QWidget*>{"Table", table_}, {"Raw", raw_}, {"Timing", timing_}}) {
         QPushButton* tab = makeButton(name, {}, "quiet");
         tab->setCheckable(true);
         tab->setChecked(view == table_);
-        tabs->addButton(tab, views->addWidget(view));
+        tabs_->addButton(tab, views->addWidget(view));
         rowsCard_->addTool(tab);
     }
 
@@ -127,9 +103,11 @@ ResultView::ResultView()
     splitter->setSizes({1000, 1000});
     stack_->addWidget(new Card({}, emptyState_));
     stack_->addWidget(splitter);
+    stack_->addWidget(replicas_);
 
+    connect(timing_, &DataTable::subjectChosen, &commands, &Commands::detailsWanted);
     connect(measure_, &QComboBox::activated, this, &ResultView::refreshChart);
-    connect(tabs, &QButtonGroup::idClicked, this, [this, views](int view) {
+    connect(tabs_, &QButtonGroup::idClicked, this, [this, views](int view) {
         views->setCurrentIndex(view);
         refreshRaw();
     });
@@ -157,20 +135,51 @@ void ResultView::showAnswer(ShownAnswer answer) {
     table_->setColumns(std::move(columns));
     table_->rows().setRows(std::make_shared<ResultRows>(answer_.table));
     rowsCard_->setNote(toQt(countOf(std::ssize(table.rows), "row") + " in " + formatDuration(answer_.millis)));
-    reads_->setVisible(answer_.reads.has_value());
-    if (answer_.reads) {
-        reads_->setText("Read " + toQt(describeReads(*answer_.reads)));
-        reads_->setToolTip(memoryReadsCell(*answer_.reads).toolTip);
-    }
+    reads_->setText(answer_.reads ? "Read " + toQt(describeReads(*answer_.reads)) : QString());
+    QAbstractButton* timingTab = tabs_->buttons().back();
+    timingTab->setVisible(!answer_.timing.empty());
+    if (answer_.timing.empty() && timingTab->isChecked()) tabs_->buttons().front()->click();
+    timing_->setItems(std::move(answer_.timing));
     chartCard_->setVisible(!measures.empty());
     stack_->setCurrentIndex(1);
     refreshChart();
     refreshRaw();
 }
 
+void ResultView::showComparison(ReplicaComparison comparison) {
+    showNotice({});
+    stack_->setCurrentWidget(replicas_);
+    replicas_->showComparison(std::move(comparison));
+}
+
+void ResultView::askForExport(const QString& suffix) {
+    auto* dialog = new QFileDialog(this, "Export the answer", "answer." + suffix,
+                                   QString("%1 (*.%2)").arg(suffix.toUpper(), suffix));
+    dialog->setAttribute(Qt::WA_DeleteOnClose);
+    dialog->setAcceptMode(QFileDialog::AcceptSave);
+    dialog->setDefaultSuffix(suffix);
+    connect(dialog, &QFileDialog::fileSelected, this,
+            [this, suffix](const QString& path) { exportTo(path, suffix == "csv"); });
+    dialog->open();
+}
+
+void ResultView::exportTo(const QString& path, bool isCsv) {
+    if (!hasAnswer()) return;
+    reads_->setText("Exporting…");
+    exportJob_.start(
+        [table = answer_.table, json = answer_.json, file = Path(path.toStdString()),
+         isCsv](const std::stop_token& stop) {
+            return attempt([&] { isCsv ? writeResultCsv(*table, file, stop) : replaceFile(file, *json); });
+        },
+        [this, path](const Result<>& written) {
+            reads_->setText(written ? "Exported to " + path : QString());
+            if (!written) emit exportFailed("The answer was not exported. " + sentence(written.error().message));
+        });
+}
+
 void ResultView::showNotice(const Notice& notice) {
     chartJob_.cancel();
-    answer_ = {};
+    runOnWorker([old = std::exchange(answer_, {})] {});
     table_->rows().clear();
     emptyState_->setNotice(notice);
     stack_->setCurrentIndex(0);

@@ -2,48 +2,44 @@
 
 #include <QWidget>
 
-#include "core/operations/Connection.h"
-#include "core/operations/ResultTable.h"
 #include "ui/base/Job.h"
+#include "ui/query/ShownAnswer.h"
 
 class QComboBox;
-class QLabel;
+class QButtonGroup;
 class QStackedLayout;
 
 namespace henge {
 
 class Card;
 class Chart;
-class DataTable;
+class Commands;
+class ElidedLabel;
+class ReplicaView;
+struct ReplicaComparison;
 class EmptyState;
-class JsonEditor;
+class CodeEditor;
 struct Notice;
 
-/// An answer, made ready to show.
-struct ShownAnswer {
-    std::shared_ptr<const ResultTable> table;
-    std::vector<size_t> measures;
-    bool isRawRows = false;
-    /// Indented, and cut if it is long.
-    QString rawText;
-    double millis = 0;
-    std::optional<QueryReads> reads;
-};
-
-/// Runs a query and prepares its answer. Blocks.
-Result<ShownAnswer> fetchAnswer(Connection& connection, const std::string& text, const QueryTarget& target,
-                                const std::stop_token& stop);
-
-/// A chart above the same answer as a table or as JSON.
+/// A chart above the same answer as a table, as JSON or by its timing; or how the replicas compare.
 class ResultView final : public QWidget {
+    Q_OBJECT
+
 public:
-    ResultView();
+    explicit ResultView(Commands& commands);
 
     void showAnswer(ShownAnswer answer);
+    void showComparison(ReplicaComparison comparison);
     void showNotice(const Notice& notice);
     bool hasAnswer() const { return answer_.table != nullptr; }
 
+    void exportTo(const QString& path, bool isCsv);
+
+signals:
+    void exportFailed(const QString& problem);
+
 private:
+    void askForExport(const QString& suffix);
     void refreshChart();
     void refreshRaw();
 
@@ -53,11 +49,15 @@ private:
     Card* chartCard_;
     QComboBox* measure_;
     DataTable* table_;
-    JsonEditor* raw_;
+    CodeEditor* raw_;
     Card* rowsCard_;
-    QLabel* reads_;
+    ElidedLabel* reads_;
+    ListTable<TimingLine>* timing_;
+    ReplicaView* replicas_;
+    QButtonGroup* tabs_;
     ShownAnswer answer_;
     Job chartJob_;
+    Job exportJob_;
 };
 
 }  // namespace henge

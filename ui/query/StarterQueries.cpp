@@ -1,4 +1,5 @@
 #include "ui/query/StarterQueries.h"
+#include <absl/strings/str_replace.h>
 
 namespace henge {
 
@@ -41,10 +42,26 @@ std::string aggregationsOf(const std::vector<ColumnSummary>& columns) {
     return text;
 }
 
+std::string sqlName(const std::string& name) { return '"' + absl::StrReplaceAll(name, {{"\"", "\"\""}}) + '"'; }
+
+std::string starterSql(const DataSourceSummary& dataSource, const std::vector<ColumnSummary>& columns) {
+    const auto dimension = std::ranges::find(columns, "STRING", &ColumnSummary::type);
+    std::string text =
+        fmt::format("SELECT\n  {},\n  COUNT(*) AS {}\nFROM {}\n",
+                    dimension == columns.end() ? "TIME_FLOOR(__time, 'P1D') AS \"day\"" : sqlName(dimension->name),
+                    unusedName("rows", columns), sqlName(dataSource.name.str()));
+    if (granularityFor(dataSource.span) != "all") {
+        text += fmt::format("WHERE TIME_IN_INTERVAL(__time,\n  '{}/{}')\n", briefIso(dataSource.span.start),
+                            briefIso(dataSource.span.end));
+    }
+    return text + "GROUP BY 1\nORDER BY 2 DESC\nLIMIT 100\n";
+}
+
 }  // namespace
 
 std::string starterQuery(std::string_view type, const DataSourceSummary& dataSource,
                          const std::vector<ColumnSummary>& columns) {
+    if (type == "SQL") return starterSql(dataSource, columns);
     std::vector<std::string> dimensions;
     std::string readable = quote("__time");
     for (const ColumnSummary& column : columns) {

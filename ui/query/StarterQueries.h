@@ -7,7 +7,7 @@
 
 namespace henge {
 
-inline constexpr std::array<std::string_view, 4> kStarterTypes{"timeseries", "topN", "groupBy", "scan"};
+inline constexpr std::array<std::string_view, 5> kStarterTypes{"timeseries", "topN", "groupBy", "scan", "SQL"};
 
 /// A query of one of `kStarterTypes` over the datasource's whole span, laid out for a person to edit.
 std::string starterQuery(std::string_view type, const DataSourceSummary& dataSource,

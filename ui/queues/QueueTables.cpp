@@ -3,6 +3,7 @@
 #include <cmath>
 
 #include "core/base/Units.h"
+#include "ui/base/ShownZone.h"
 #include "ui/base/Wording.h"
 #include "ui/models/ClusterCells.h"
 
@@ -40,7 +41,7 @@ Cell detailCell(const PlacedEntry& entry) {
 Cell ageCell(const PlacedEntry& entry) {
     return {.text = toQt(formatAge(entry.age)),
             .number = -entry.firstSeenAt,
-            .toolTip = "First seen at " + toQt(formatTime(entry.firstSeenAt))};
+            .toolTip = "First seen at " + shownMoment(entry.firstSeenAt)};
 }
 
 Cell attemptsCell(const PlacedEntry& entry) {

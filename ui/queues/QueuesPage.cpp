@@ -51,7 +51,7 @@ QueuesPage::QueuesPage(const PageContext& context)
     tools().addWidget(clear_);
     chart_->setPlaceholder("The queues' length will show here as it changes.");
     auto* chartCard = new Card("Loads and drops", chart_);
-    chartCard->setNote("Segments, over time in UTC");
+    chartCard->setNote("Segments, over time");
     content().addWidget(reason_);
     QVBoxLayout* column = makeColumn();
     column->addWidget(serversCard_);

@@ -5,7 +5,7 @@
 #include "core/base/JsonParser.h"
 #include "core/diagnosis/forecast/TypedRules.h"
 #include "ui/base/Wording.h"
-#include "ui/query/JsonEditor.h"
+#include "ui/query/CodeEditor.h"
 #include "ui/rules/TimelineView.h"
 
 namespace henge {
@@ -29,7 +29,7 @@ QString describe(const Rule& rule) {
 
 }  // namespace
 
-RuleEditor::RuleEditor() : json_(new JsonEditor("rulesJson")) {
+RuleEditor::RuleEditor() : json_(new CodeEditor("rulesJson")) {
     auto* menu = new QMenu(this);
     for (const std::string& type : kRuleTypes)
         menu->addAction(typeCaption(type), this, [this, type] { addRule(type); });

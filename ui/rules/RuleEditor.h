@@ -6,7 +6,7 @@
 
 namespace henge {
 
-class JsonEditor;
+class CodeEditor;
 
 /// One list of rules, as forms or as JSON. Its state is the text, so that a half-typed list can be put aside.
 class RuleEditor final : public QWidget {
@@ -50,7 +50,7 @@ private:
     QLabel* none_ = makeParagraph({}, "muted");
     QVBoxLayout* defaultsColumn_ = makeColumn(2);
     QWidget* form_;
-    JsonEditor* json_;
+    CodeEditor* json_;
     QLabel* jsonWarnings_ = makeParagraph({}, "muted");
 };
 

@@ -9,13 +9,16 @@
 
 #include "core/base/Units.h"
 #include "core/diagnosis/search/SegmentCsv.h"
+#include "core/operations/UnusedSegments.h"
 #include "ui/base/Commands.h"
+#include "ui/base/ShownZone.h"
 #include "ui/base/Sources.h"
 #include "ui/base/SubjectMenu.h"
 #include "ui/base/Wording.h"
 #include "ui/segments/CoverageView.h"
 #include "ui/segments/SegmentGroups.h"
 #include "ui/segments/SegmentRows.h"
+#include "ui/widgets/Banner.h"
 #include "ui/widgets/Card.h"
 #include "ui/widgets/DataTable.h"
 
@@ -35,6 +38,9 @@ SegmentsPage::SegmentsPage(const PageContext& context)
       view_(makePicker("View", 11)),
       scopeChip_(makeButton({}, "close", "chip")),
       count_(makeLabel({}, "muted")),
+      showUnused_(commands().add("Look for unused segments", "search")),
+      wantsUnused_(new Switch("Unused too")),
+      unusedNote_(new Banner("unusedNote")),
       explain_(makeButton("Explain it", "explain")),
       drop_(makeButton("Drop…", "drop")),
       export_(makeButton(kExportText)),
@@ -69,7 +75,9 @@ void SegmentsPage::layOut(const PageContext& context) {
     zoomOut_->setToolTip("Zoom out (Home). Ctrl and the wheel, or + and -, zoom; the arrow keys move");
     for (QWidget* tool : {explain_, change_, drop_, export_, zoomOut_, load_}) tools().addWidget(tool);
 
+    wantsUnused_->setToolTip("Ask the Coordinator, once, for the segments that are marked unused");
     view_->setObjectName("segmentView");
+    view_->setProperty(kIsPartOfLayout, true);
     view_->addItems({"Table", "Timeline"});
     for (const auto& [title, field] :
          {std::pair("By datasource", SegmentField::kDataSource), std::pair("By state", SegmentField::kState),
@@ -80,12 +88,14 @@ void SegmentsPage::layOut(const PageContext& context) {
     QHBoxLayout* row = makeRow(kGap);
     row->addWidget(view_);
     row->addWidget(filter_, 100);
+    row->addWidget(wantsUnused_);
     row->addStretch(1);
     row->addWidget(count_);
     table_->setSpareColumns({"Version", "Size", "Queued", "Servers", "Part"});
     for (QWidget* view : std::initializer_list<QWidget*>{table_, coverage_, groups_}) views_->addWidget(view);
     content().addLayout(row);
     content().addWidget(scopeChip_, 0, Qt::AlignLeft);
+    content().addWidget(unusedNote_);
     content().addWidget(new Card({}, views_), 1);
 }
 
@@ -97,6 +107,8 @@ void SegmentsPage::connectParts() {
     });
     connect(view_, &QComboBox::currentIndexChanged, this, &SegmentsPage::switchView);
     connect(scopeChip_, &QPushButton::clicked, this, [this] { listSegmentsOf({}); });
+    connect(wantsUnused_, &Switch::toggled, this, &SegmentsPage::listUnused);
+    connect(showUnused_, &QAction::triggered, wantsUnused_, &Switch::toggle);
     connect(zoomOut_, &QPushButton::clicked, coverage_, &CoverageView::showAll);
     connect(export_, &QPushButton::clicked, this, &SegmentsPage::askForExport);
     connect(groups_, &DataTable::activated, this, [this] {
@@ -126,12 +138,12 @@ void SegmentsPage::refresh(const std::shared_ptr<const ClusterSnapshot>& snapsho
                         shown_->queue != snapshot->queue || shown_->knowsAllCopies() != snapshot->knowsAllCopies();
     if (isNews && (!shown_ || sinceRenewal_.elapsedMillis() * kRowsPerMillisOfRest >=
                                   static_cast<double>(shown_->segments.size()))) {
-        shown_ = snapshot;
-        renewView();
+        takeSnapshot(snapshot);
     } else if (isNews) {
         refreshSoon();
     }
-    if (snapshot->segments.size() == 0) {
+    wantsUnused_->setVisible(!snapshot->isStandalone);
+    if (snapshot->segments.size() == 0 && !wantsUnused_->isChecked()) {
         showNotice(emptyNotice(*snapshot));
         return;
     }
@@ -141,6 +153,44 @@ void SegmentsPage::refresh(const std::shared_ptr<const ClusterSnapshot>& snapsho
     load_->setVisible(isOwn);
     drop_->setVisible(isTable && isOwn);
     showContent();
+}
+
+void SegmentsPage::takeSnapshot(const std::shared_ptr<const ClusterSnapshot>& snapshot) {
+    const auto take = [this](std::shared_ptr<const ClusterSnapshot> next) {
+        shown_ = std::move(next);
+        renewView();
+    };
+    if (!unused_) return take(snapshot);
+    if (!mergeJob_.isRunning())
+        mergeJob_.start(
+            [snapshot, unused = unused_](const std::stop_token&) { return withUnusedSegments(*snapshot, *unused); },
+            take);
+}
+
+void SegmentsPage::listUnused() {
+    unusedJob_.cancel();
+    mergeJob_.cancel();
+    unusedNote_->hide();
+    if (std::exchange(unused_, nullptr) && shown_) takeSnapshot(sources().snapshot());
+    refreshSoon();
+    if (!wantsUnused_->isChecked()) return;
+    unusedNote_->showMessage(Tone::kBusy, "Asking the Coordinator for the unused segments…");
+    unusedJob_.start(
+        [connection = sources().connection(), dataSource = scope_.dataSource](const std::stop_token& stop) {
+            return listUnusedSegments(*connection, dataSource, stop);
+        },
+        [this](Result<UnusedSegmentList> list) {
+            if (!list)
+                return unusedNote_->showMessage(Tone::kWarning,
+                                                "No unused segments are shown. " + sentence(list.error().message));
+            unusedNote_->showMessage(list->gaps.empty() ? Tone::kPlain : Tone::kWarning,
+                                     toQt(fmt::format("{} listed at {}; switch it off and on to ask again. {}",
+                                                      countOf(std::ssize(list->segments), "unused segment"),
+                                                      shownMoment(sources().clock()).toStdString(), list->gaps))
+                                         .trimmed());
+            unused_ = std::make_shared<const std::vector<SegmentSummary>>(std::move(list->segments));
+            takeSnapshot(sources().snapshot());
+        });
 }
 
 void SegmentsPage::renewView() {
@@ -168,7 +218,9 @@ void SegmentsPage::switchView() {
 }
 
 void SegmentsPage::listSegmentsOf(const SegmentScope& scope) {
-    if (std::exchange(scope_, scope) != scope) table_->rows().clear();
+    const SegmentScope earlier = std::exchange(scope_, scope);
+    if (earlier != scope) table_->rows().clear();
+    if (earlier.dataSource != scope.dataSource && wantsUnused_->isChecked()) listUnused();
     const QString text = "Only " + scopeText(scope_);
     scopeChip_->setText(plainCaption(fontMetrics().elidedText(text, Qt::ElideMiddle, fontMetrics().height() * 26)));
     scopeChip_->setToolTip(plainToolTip(text + ". Click to show all segments again."));
@@ -179,6 +231,7 @@ void SegmentsPage::listSegmentsOf(const SegmentScope& scope) {
 
 void SegmentsPage::forgetSource() {
     shown_.reset();
+    wantsUnused_->setChecked(false);
     groupJob_.cancel();
     filter_->clear();
     scope_ = {};
@@ -202,8 +255,10 @@ Notice SegmentsPage::emptyNotice(const ClusterSnapshot& snapshot) const {
                 {},
                 Tone::kWarning};
     }
-    return {"segments", "This cluster has no segments",
-            "They will show here as soon as an ingestion task publishes them."};
+    return {"segments",
+            "This cluster has no segments",
+            "They will show here as soon as an ingestion task publishes them.",
+            {showUnused_}};
 }
 
 void SegmentsPage::refreshCount() {
@@ -224,8 +279,9 @@ void SegmentsPage::refreshCount() {
     explain_->setEnabled(numSelected == 1);
     drop_->setEnabled(numSelected > 0);
     export_->setEnabled(exportJob_.isRunning() || table_->rows().rowCount() > 0);
-    table_->setPlaceholder(rows ? "No segment matches every word of the filter. Try fewer words, or clear it."
-                                : "Listing the segments…");
+    table_->setPlaceholder(rows && numAll == 0 ? "There are no segments."
+                           : rows ? "No segment matches every word of the filter. Try fewer words, or clear it."
+                                  : "Listing the segments…");
 }
 
 std::vector<SegmentId> SegmentsPage::selectedIds() const {

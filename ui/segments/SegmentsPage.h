@@ -10,7 +10,9 @@ class QStackedWidget;
 
 namespace henge {
 
+class Banner;
 class CoverageView;
+class Switch;
 
 /// The segments that match a filter: as a table, in groups, or on a timeline.
 class SegmentsPage final : public Page {
@@ -28,6 +30,9 @@ private:
     Notice emptyNotice(const ClusterSnapshot& snapshot) const;
     /// Brings the view on show up to the latest snapshot, filter and scope.
     void renewView();
+    /// Takes a snapshot as the one on show, with the unused segments if they are wanted.
+    void takeSnapshot(const std::shared_ptr<const ClusterSnapshot>& snapshot);
+    void listUnused();
     void switchView();
     void listSegmentsOf(const SegmentScope& scope);
     void refreshCount();
@@ -40,6 +45,9 @@ private:
     QComboBox* view_;
     QPushButton* scopeChip_;
     QLabel* count_;
+    QAction* showUnused_;
+    Switch* wantsUnused_;
+    Banner* unusedNote_;
     QPushButton* explain_;
     QPushButton* change_ = nullptr;
     QPushButton* load_ = nullptr;
@@ -53,7 +61,11 @@ private:
 
     SegmentScope scope_;
     std::shared_ptr<const ClusterSnapshot> shown_;
+    /// Null unless they were asked for and have come.
+    std::shared_ptr<const std::vector<SegmentSummary>> unused_;
     Stopwatch sinceRenewal_;
+    Job unusedJob_;
+    Job mergeJob_;
     Job groupJob_;
     Job exportJob_;
 };

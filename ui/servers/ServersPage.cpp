@@ -2,12 +2,16 @@
 
 #include <set>
 
+#include <QComboBox>
+#include <QMenu>
+#include <QStackedWidget>
 #include "core/base/Text.h"
 #include "core/base/Units.h"
 #include "ui/base/Commands.h"
 #include "ui/base/Sources.h"
 #include "ui/base/Wording.h"
 #include "ui/membership/MembershipViews.h"
+#include "ui/servers/ServerMap.h"
 
 namespace henge {
 
@@ -50,8 +54,25 @@ ListTable<Line>* makeServerTable() {
 }  // namespace
 
 ServersPage::ServersPage(const PageContext& context)
-    : Page(context, "servers", "Servers", "The servers"), coordination_(new QFrame), table_(makeServerTable()) {
+    : Page(context, "servers", "Servers", "The servers"),
+      coordination_(new QFrame),
+      table_(makeServerTable()),
+      views_(new QStackedWidget),
+      map_(new ServerMap([this](Name server) {
+          refreshTools();
+          emit commands().detailsWanted(ServerRef{server});
+      })) {
     setMainWidget(table_);
+    view_->setObjectName("serverView");
+    view_->setProperty(kIsPartOfLayout, true);
+    view_->addItems({"Table", "Map"});
+    QVBoxLayout* mapColumn = makeColumn(0);
+    mapColumn->addWidget(makeScrolling(map_), 1);
+    mapColumn->addWidget(moves_);
+    moves_->setContentsMargins(kGap, 4, kGap, 4);
+    views_->addWidget(table_);
+    views_->addWidget(wrapLayout(mapColumn));
+    map_->setContextMenuPolicy(Qt::CustomContextMenu);
     table_->setSpareColumns({"Size", "Tier", "Queue", "Segments", "Fill"});
     content().addLayout(makeEvenRow({historicals_, copies_, fullest_, others_}));
     QHBoxLayout* row = makeRow(10);
@@ -63,7 +84,8 @@ ServersPage::ServersPage(const PageContext& context)
     coordination_->setLayout(row);
     content().addWidget(coordination_);
     content().addWidget(new MembershipCard(context));
-    content().addWidget(new Card({}, table_), 1);
+    content().addWidget(new Card({}, views_), 1);
+    tools().addWidget(view_);
     for (QWidget* tool : {preview_, drain_, cancelDrain_}) tools().addWidget(tool);
     preview_->setToolTip("What would happen if the selected Historicals were lost");
     drain_->setToolTip("Move all segments off the selected Historicals");
@@ -78,6 +100,8 @@ ServersPage::ServersPage(const PageContext& context)
         if (config) emit commands().actionWanted(PauseCoordination{!config -> isPaused});
     });
     connect(&sources(), &Sources::coordinationRead, this, [this] { refreshSoon(); });
+    connect(view_, &QComboBox::currentIndexChanged, this, &ServersPage::switchView);
+    connect(map_, &QWidget::customContextMenuRequested, this, &ServersPage::showMapMenu);
     connect(table_, &DataTable::selectionRenewed, this, &ServersPage::refreshTools);
     connect(table_, &DataTable::subjectChosen, &commands(), &Commands::detailsWanted);
 }
@@ -86,7 +110,7 @@ void ServersPage::refresh(const std::shared_ptr<const ClusterSnapshot>& snapshot
     if (snapshot->servers.empty()) {
         showNotice({"servers",
                     "No server is running",
-                    "ZooKeeper answers, but no Druid process announces itself there. Each will show here as it starts.",
+                    "The cluster answers, but no Druid process announces itself. Each will show here as it starts.",
                     {commands().changeAddress}});
         return;
     }
@@ -99,10 +123,45 @@ void ServersPage::refresh(const std::shared_ptr<const ClusterSnapshot>& snapshot
                          sources().isDraining(server.name), sources().isThisMachine(server.name)});
     }
     table_->setItems(std::move(lines));
+    if (view_->currentIndex() == 1) refreshMap(*snapshot, queues);
     refreshFigures(*snapshot);
     refreshCoordination();
     refreshTools();
     showContent();
+}
+
+void ServersPage::refreshMap(const ClusterSnapshot& snapshot, const std::map<Name, QueueCounts>& queues) {
+    std::vector<MapServer> servers;
+    for (const ServerState& server : snapshot.servers) {
+        const auto queue = queues.find(server.name);
+        if (server.role == ServerRole::kHistorical)
+            servers.push_back(
+                {server, queue == queues.end() ? QueueCounts() : queue->second, sources().isDraining(server.name)});
+    }
+    const Millis clock = sources().clock();
+    std::vector<SegmentFlow> flows = flowsSince(*snapshot.activity, clock - ServerMap::kFlowAge);
+    Holding moved;
+    for (const SegmentFlow& flow : flows)
+        moved = {moved.numSegments + flow.moved.numSegments, moved.numBytes + flow.moved.numBytes};
+    moves_->setText(flows.empty() ? "No segment has moved in the last 30 s. Each move will show as an arrow."
+                                  : toQt(fmt::format("Arrows show the newest of {} seen lately, of {} in all.",
+                                                     countOf(moved.numSegments, "move"), formatBytes(moved.numBytes))));
+    map_->setServers(std::move(servers), std::move(flows), clock);
+}
+
+void ServersPage::switchView() {
+    views_->setCurrentIndex(view_->currentIndex());
+    setMainWidget(view_->currentIndex() == 0 ? static_cast<QWidget*>(table_) : map_);
+    refreshSoon();
+    if (isVisible()) poll();
+}
+
+void ServersPage::showMapMenu(const QPoint& position) {
+    if (map_->selected().isEmpty()) return;
+    auto* menu = new QMenu(this);
+    menu->setAttribute(Qt::WA_DeleteOnClose);
+    addSubjectEntries(*menu, {sources(), commands()}, {ServerRef{map_->selected()}});
+    menu->popup(map_->mapToGlobal(position));
 }
 
 void ServersPage::refreshCoordination() {
@@ -124,6 +183,7 @@ void ServersPage::refreshCoordination() {
 }
 
 ChosenHistoricals ServersPage::chosen() const {
+    if (view_->currentIndex() == 1) return {sources(), {map_->selected()}};
     std::vector<Name> names;
     for (const Subject& subject : table_->selectedSubjects()) names.push_back(std::get<ServerRef>(subject).name);
     return {sources(), names};

@@ -6,7 +6,12 @@
 #include "ui/widgets/Card.h"
 #include "ui/widgets/ListTable.h"
 
+class QComboBox;
+class QStackedWidget;
+
 namespace henge {
+
+class ServerMap;
 
 class ServersPage final : public Page {
 public:
@@ -22,6 +27,9 @@ public:
 private:
     void refresh(const std::shared_ptr<const ClusterSnapshot>& snapshot) override;
     void refreshFigures(const ClusterSnapshot& snapshot);
+    void refreshMap(const ClusterSnapshot& snapshot, const std::map<Name, QueueCounts>& queues);
+    void switchView();
+    void showMapMenu(const QPoint& position);
     void refreshCoordination();
     void refreshTools();
     ChosenHistoricals chosen() const;
@@ -38,6 +46,10 @@ private:
     Figure* fullest_ = new Figure("Fullest");
     Figure* others_ = new Figure("Others");
     ListTable<ServerLine>* table_;
+    QComboBox* view_ = makePicker("View", 6);
+    QStackedWidget* views_;
+    ServerMap* map_;
+    ElidedLabel* moves_ = new ElidedLabel("muted");
 };
 
 }  // namespace henge

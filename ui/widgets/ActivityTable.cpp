@@ -35,7 +35,7 @@ Subject subjectOf(const Activity& activity) {
 ListTable<Activity>* makeActivityTable(const QString& name) {
     using enum TableColumn::Kind;
     auto* table = new ListTable<Activity>(
-        name, {.columns = {{"Time (UTC)", kText, [](const Activity& item) { return clockCell(item.time); }},
+        name, {.columns = {{"Time", kClock, [](const Activity& item) { return clockCell(item.time); }},
                            {"Event", kText, kindCell},
                            {"Subject", kWideId, activitySubjectCell},
                            {"Size", kNumber, [](const Activity& item) { return bytesCell(item.numBytes); }},

@@ -32,6 +32,9 @@ QPushButton* makeMenuButton(const QString& text, const QString& iconName, QMenu*
 /// A drop-down list whose width does not follow its items.
 QComboBox* makePicker(const QString& name, int numLetters);
 
+/// A property for a picker with an object name and fixed items: its choice is remembered with the layout.
+inline constexpr const char* kIsPartOfLayout = "isPartOfLayout";
+
 /// Ctrl+F goes there while `owner` is on show, and Esc clears it.
 QLineEdit* makeFilterField(QWidget* owner, const QString& hint);
 

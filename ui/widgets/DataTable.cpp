@@ -6,6 +6,7 @@
 #include <QPainter>
 #include <QScrollBar>
 
+#include <QJsonObject>
 #include "ui/widgets/CellDelegate.h"
 #include "ui/widgets/TableHeader.h"
 
@@ -75,6 +76,38 @@ void DataTable::setHeightInRows(int numRows) {
     const int scrollBar = horizontalScrollBar()->maximum() > 0 ? horizontalScrollBar()->sizeHint().height() : 0;
     setFixedHeight(horizontalHeader()->sizeHint().height() + numRows * verticalHeader()->defaultSectionSize() +
                    scrollBar);
+}
+
+QJsonObject DataTable::chosenLayout() const {
+    const std::vector<TableColumn>& columns = model_->columns();
+    QJsonObject widths;
+    for (size_t column = 0; column < std::min(chosenWidths_.size(), columns.size()); ++column) {
+        if (chosenWidths_[column] > 0) widths[columns[column].title] = chosenWidths_[column];
+    }
+    QJsonObject layout{{"widths", widths}, {"isDescending", header_->sortIndicatorOrder() == Qt::DescendingOrder}};
+    if (const int sorted = header_->sortIndicatorSection(); sorted >= 0 && sorted < std::ssize(columns))
+        layout["sortBy"] = columns[sorted].title;
+    return layout;
+}
+
+void DataTable::setChosenLayout(const QJsonObject& layout) {
+    const std::vector<TableColumn>& columns = model_->columns();
+    chosenWidths_.assign(columns.size(), 0);
+    int sorted = -1;
+    for (int column = 0; column < std::ssize(columns); ++column) {
+        chosenWidths_[column] = std::clamp(layout["widths"][columns[column].title].toInt(), 0, 4000);
+        if (layout["sortBy"] == columns[column].title) sorted = column;
+    }
+    sortByColumn(sorted, layout["isDescending"].toBool() ? Qt::DescendingOrder : Qt::AscendingOrder);
+    fitColumns();
+}
+
+void DataTable::changeEvent(QEvent* event) {
+    QTableView::changeEvent(event);
+    if (event->type() != QEvent::LocaleChange) return;
+    fitColumns();
+    header_->viewport()->update();
+    viewport()->update();
 }
 
 DataTable::Runs DataTable::selectedRuns() const {
@@ -154,7 +187,8 @@ void DataTable::fitColumns() {
     int spare = viewport()->width();
     for (int column = 0; column < std::ssize(columns); ++column) {
         int& content = contentWidths_[column];
-        content = std::max(content, header_->widthOf(columns[column].title));
+        content =
+            std::max(content, header_->widthOf(model_->headerData(column, Qt::Horizontal, Qt::DisplayRole).toString()));
         for (int row = firstRow; row < endRow; ++row) {
             content = std::max(content, CellDelegate::widthOf(model_->cellAt(model_->index(row, column)), metrics));
         }

@@ -4,6 +4,8 @@
 
 #include "ui/models/TableModel.h"
 
+class QJsonObject;
+
 namespace henge {
 
 class TableHeader;
@@ -27,6 +29,10 @@ public:
     /// Makes the table as high as this many rows and its header.
     void setHeightInRows(int numRows);
 
+    /// The order and the widths that the user chose, by the columns' titles.
+    QJsonObject chosenLayout() const;
+    void setChosenLayout(const QJsonObject& layout);
+
     /// Positions in `rows().shownRows()`, from the top down.
     std::vector<int> selectedSourceRows() const;
     int numSelected() const;
@@ -39,6 +45,7 @@ signals:
     void selectionRenewed();
 
 protected:
+    void changeEvent(QEvent* event) override;
     void keyPressEvent(QKeyEvent* event) override;
     void mouseMoveEvent(QMouseEvent* event) override;
     void mouseReleaseEvent(QMouseEvent* event) override;

@@ -4,8 +4,8 @@
 
 #include "core/base/Text.h"
 #include "core/base/Units.h"
-#include "core/operations/history/Replay.h"
 #include "ui/base/Commands.h"
+#include "ui/base/ShownZone.h"
 #include "ui/base/Sources.h"
 #include "ui/base/Wording.h"
 #include "ui/membership/MembershipViews.h"
@@ -50,7 +50,7 @@ BannerStack::BannerStack(const PageContext& context)
 void BannerStack::pollPast(const QString& pageName) {
     const Sources& sources = context_.sources;
     if (!sources.isPast()) return past_->hide();
-    const QString moment = toQt(momentText(sources.clock()));
+    const QString moment = shownMoment(sources.clock());
     past_->showMessage(
         Tone::kWarning,
         sources.isRecordingShown()

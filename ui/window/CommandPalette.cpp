@@ -93,7 +93,8 @@ std::vector<CommandPalette::Entry> CommandPalette::namedEntries() const {
                            }});
     }
     for (QAction* action : {commands->connectToCluster, commands->showEmbedded, commands->loadSample,
-                            commands->loadFiles, commands->loadFolder, commands->showActionLog}) {
+                            commands->loadFiles, commands->loadFolder, commands->openRecording, commands->showActionLog,
+                            commands->showLocalTime, commands->darkTheme, commands->resetLayout}) {
         if (action->isEnabled())
             entries.push_back({action->text(), "Command", action->data().toString(), [action] { action->trigger(); }});
     }

@@ -6,6 +6,7 @@
 
 #include "core/base/Units.h"
 #include "ui/base/Commands.h"
+#include "ui/base/ShownZone.h"
 #include "ui/base/Sources.h"
 #include "ui/base/SubjectMenu.h"
 #include "ui/base/Wording.h"
@@ -99,8 +100,8 @@ std::vector<Fact> factsOf(const ClusterSnapshot& snapshot, const ServerRef& want
                                    {kPair, "Priority", QString::number(server->priority)}});
     if (!server->url.empty()) facts.push_back({kPair, "Address", toQt(server->url)});
     if (server->startedAt > 0)
-        facts.push_back(
-            {kPair, "Started (UTC)", toQt(formatBriefTime(server->startedAt - server->startedAt % kSecond))});
+        facts.push_back({kPair, "Started (" + shownZoneName() + ")",
+                         toQt(formatBriefTime(shownZone().toLocal(server->startedAt - server->startedAt % kSecond)))});
     if (server->role == ServerRole::kHistorical && server->inventory.hasData()) addHoldings(facts, snapshot, *server);
     return facts;
 }

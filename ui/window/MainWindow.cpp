@@ -10,12 +10,13 @@
 
 #include <QComboBox>
 #include <QMenu>
-#include <QScreen>
 #include "ui/actions/ActionCenter.h"
+#include "ui/base/ShownZone.h"
 #include "ui/base/SubjectMenu.h"
 #include "ui/caches/CachesPage.h"
 #include "ui/connect/ConnectDialog.h"
 #include "ui/events/EventsPage.h"
+#include "ui/events/RecordingDialogs.h"
 #include "ui/explain/ExplainPage.h"
 #include "ui/latency/LatencyPage.h"
 #include "ui/overview/OverviewPage.h"
@@ -29,6 +30,7 @@
 #include "ui/window/CommandPalette.h"
 #include "ui/window/DetailsPanel.h"
 #include "ui/window/Dialogs.h"
+#include "ui/window/SavedLayout.h"
 #include "ui/window/Sidebar.h"
 #include "ui/window/StatusLine.h"
 #include "ui/zookeeper/ZooKeeperPage.h"
@@ -47,6 +49,11 @@ std::vector<std::string> localPathsOf(const QMimeData& data) {
     return paths;
 }
 
+/// By its name, since this thread must not read.
+bool isRecording(const std::vector<std::string>& paths) {
+    return paths.size() == 1 && paths.front().ends_with(".henge");
+}
+
 }  // namespace
 
 QStringList MainWindow::pageNames() {
@@ -55,6 +62,7 @@ QStringList MainWindow::pageNames() {
 }
 
 MainWindow::MainWindow(SourceOptions options) : sources_(std::move(options)), pages_(new QStackedWidget) {
+    connectPreferences();
     const PageContext context{sources_, commands_};
     explain_ = new ExplainPage(context);
     const std::vector<Page*> pages{new OverviewPage(context),  new ServersPage(context), new SegmentsPage(context),
@@ -63,18 +71,11 @@ MainWindow::MainWindow(SourceOptions options) : sources_(std::move(options)), pa
                                    new ZooKeeperPage(context), new EventsPage(context)};
     for (Page* page : pages) pages_->addWidget(page);
 
-    QAction* darkTheme = commands_.add("Dark theme");
-    darkTheme->setCheckable(true);
-    darkTheme->setChecked(currentTheme() == Theme::kDark);
-    connect(darkTheme, &QAction::toggled, this, [](bool isDark) {
-        applyTheme(isDark ? Theme::kDark : Theme::kLight);
-        QSettings().setValue("theme", isDark ? "dark" : "light");
-    });
     commands_.goTo->setShortcuts({QKeySequence("Ctrl+K"), QKeySequence("Ctrl+P")});
     addAction(commands_.goTo);
     connect(commands_.goTo, &QAction::triggered, this,
             [this, context, pages] { (new CommandPalette(context, pages, this))->open(); });
-    sidebar_ = new Sidebar(context, pages, darkTheme);
+    sidebar_ = new Sidebar(context, pages);
     banners_ = new BannerStack(context);
     details_ = new DetailsPanel(context);
     actions_ = new ActionCenter(context, this);
@@ -120,6 +121,21 @@ MainWindow::~MainWindow() {
     delete status_;
 }
 
+void MainWindow::connectPreferences() {
+    commands_.darkTheme->setCheckable(true);
+    commands_.darkTheme->setChecked(currentTheme() == Theme::kDark);
+    connect(commands_.darkTheme, &QAction::toggled, this, [](bool isDark) {
+        applyTheme(isDark ? Theme::kDark : Theme::kLight);
+        QSettings().setValue("theme", isDark ? "dark" : "light");
+    });
+    commands_.showLocalTime->setCheckable(true);
+    commands_.showLocalTime->setChecked(showsLocalTime());
+    connect(commands_.showLocalTime, &QAction::toggled, this, [](bool isLocal) {
+        setShowsLocalTime(isLocal);
+        QSettings().setValue("showsLocalTime", isLocal);
+    });
+}
+
 void MainWindow::connectCommands() {
     const auto on = [this](QAction* action, auto handler) { connect(action, &QAction::triggered, this, handler); };
     on(commands_.loadSample, [this] { sources_.loadSample(); });
@@ -129,6 +145,8 @@ void MainWindow::connectCommands() {
     on(commands_.loadFolder, [this] {
         if (sources_.acceptsFiles()) askForFolder(commands_, this);
     });
+    on(commands_.openRecording, [this] { askForRecording(sources_, this); });
+    on(commands_.resetLayout, [this, first = layoutOf(*this)] { applyLayout(*this, first); });
     on(commands_.writeQuery, [this] { showPage("query"); });
     for (QAction* action : {commands_.connectToCluster, commands_.changeAddress})
         on(action, [this] { askForCluster({sources_, commands_}, this); });
@@ -186,11 +204,9 @@ void MainWindow::timerEvent(QTimerEvent*) { poll(); }
 void MainWindow::keepLayoutInSettings() {
     keepsLayout_ = true;
     const QSettings settings;
-    resize(size().boundedTo(screen()->availableSize() * 0.95));
-    restoreGeometry(settings.value("geometry").toByteArray());
+    restoreLayout(*this);
+    commands_.showLocalTime->setChecked(settings.value("showsLocalTime").toBool());
     explain_->findChild<QComboBox*>("timeZone")->setEditText(settings.value("timeZone", "UTC").toString());
-    for (QSplitter* splitter : findChildren<QSplitter*>())
-        splitter->restoreState(settings.value(splitter->objectName()).toByteArray());
 }
 
 void MainWindow::closeEvent(QCloseEvent* event) {
@@ -201,11 +217,8 @@ void MainWindow::closeEvent(QCloseEvent* event) {
         return;
     }
     if (!keepsLayout_) return;
-    QSettings settings;
-    settings.setValue("geometry", saveGeometry());
-    settings.setValue("timeZone", explain_->findChild<QComboBox*>("timeZone")->currentText());
-    for (const QSplitter* splitter : centralWidget()->findChildren<QSplitter*>())
-        settings.setValue(splitter->objectName(), splitter->saveState());
+    saveLayout(*this);
+    QSettings().setValue("timeZone", explain_->findChild<QComboBox*>("timeZone")->currentText());
 }
 
 void MainWindow::contextMenuEvent(QContextMenuEvent* event) {
@@ -228,8 +241,9 @@ void MainWindow::dragEnterEvent(QDragEnterEvent* event) {
     event->setDropAction(Qt::CopyAction);
     event->accept();
     dropHint_->setGeometry(centralWidget()->geometry().adjusted(sidebar_->width() + kGap, kGap, -kGap, -kGap));
-    dropHint_->setText(sources_.isJoined() ? "Leave the cluster to load your own files"
-                                           : "Drop to load into the embedded node");
+    dropHint_->setText(isRecording(localPathsOf(*event->mimeData())) ? "Drop to open the recording"
+                       : sources_.isJoined()                         ? "Leave the cluster to load your own files"
+                                                                     : "Drop to load into the embedded node");
     dropHint_->raise();
     dropHint_->show();
 }
@@ -240,8 +254,10 @@ void MainWindow::dropEvent(QDropEvent* event) {
     dropHint_->hide();
     event->setDropAction(Qt::CopyAction);
     event->accept();
+    const std::vector<std::string> paths = localPathsOf(*event->mimeData());
+    if (isRecording(paths)) return sources_.openRecording(paths.front());
     if (!sources_.acceptsFiles()) return;
-    emit commands_.actionWanted(LoadSegments{.files = localPathsOf(*event->mimeData())});
+    emit commands_.actionWanted(LoadSegments{.files = paths});
     if (currentPage().objectName() != "queues") showPage("segments");
 }
 

@@ -40,7 +40,7 @@ public:
     /// Brings all that is visible up to date. A timer calls it ten times a second.
     void poll();
 
-    /// Takes the geometry, the splitters and the time zone from the settings, and saves them there on closing.
+    /// Takes the layout and the time zones from the settings, and saves them there on closing.
     void keepLayoutInSettings();
 
 protected:
@@ -53,6 +53,7 @@ protected:
     void dropEvent(QDropEvent* event) override;
 
 private:
+    void connectPreferences();
     void connectCommands();
 
     Sources sources_;

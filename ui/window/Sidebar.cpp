@@ -6,13 +6,12 @@
 #include "ui/base/Commands.h"
 #include "ui/base/Sources.h"
 #include "ui/base/Wording.h"
-#include "ui/events/RecordingDialogs.h"
 #include "ui/membership/MembershipViews.h"
 #include "ui/widgets/Controls.h"
 
 namespace henge {
 
-Sidebar::Sidebar(const PageContext& context, const std::vector<Page*>& pages, QAction* darkTheme)
+Sidebar::Sidebar(const PageContext& context, const std::vector<Page*>& pages)
     : context_(context), pageButtons_(new QButtonGroup(this)) {
     setObjectName("sidebar");
     setFixedWidth(fontMetrics().height() * 13);
@@ -49,7 +48,7 @@ Sidebar::Sidebar(const PageContext& context, const std::vector<Page*>& pages, QA
     column->addWidget(goTo);
     QHBoxLayout* foot = makeRow();
     foot->setContentsMargins(6, 0, 0, 0);
-    foot->addWidget(new Switch(darkTheme), 0, Qt::AlignLeft);
+    foot->addWidget(new Switch(context_.commands.darkTheme), 0, Qt::AlignLeft);
     column->addLayout(foot);
 
     connect(menu, &QMenu::aboutToShow, this, [this, menu] { fillMenu(*menu); });
@@ -83,8 +82,7 @@ void Sidebar::fillMenu(QMenu& menu) {
     menu.addSeparator();
     addMembershipEntries(menu, context_);
     menu.addAction(context_.commands.connectToCluster);
-    menu.addAction(themedIcon("events"), "Open a recording…", this,
-                   [this, sources] { askForRecording(*sources, window()); });
+    menu.addAction(context_.commands.openRecording);
     if (sources->cluster()) menu.addAction(context_.commands.disconnectCluster);
 }
 

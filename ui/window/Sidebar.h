@@ -14,7 +14,7 @@ namespace henge {
 class Sidebar final : public QFrame {
 public:
     /// `darkTheme` is checkable.
-    Sidebar(const PageContext& context, const std::vector<Page*>& pages, QAction* darkTheme);
+    Sidebar(const PageContext& context, const std::vector<Page*>& pages);
 
     void markPage(int index);
 

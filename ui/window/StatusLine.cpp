@@ -2,6 +2,7 @@
 
 #include "core/base/Units.h"
 #include "ui/base/Commands.h"
+#include "ui/base/ShownZone.h"
 #include "ui/base/Sources.h"
 #include "ui/base/Wording.h"
 #include "ui/caches/PageCacheStatus.h"
@@ -14,7 +15,7 @@ namespace henge {
 namespace {
 
 std::pair<Tone, QString> stateOf(const Sources& sources, const ClusterSnapshot& snapshot) {
-    if (sources.isPast()) return {Tone::kWarning, "As it was at " + clockText(sources.clock()) + " UTC"};
+    if (sources.isPast()) return {Tone::kWarning, "As it was at " + clockText(sources.clock()) + ' ' + shownZoneName()};
     if (!sources.connection())
         return sources.openingProblem().empty() ? std::pair{Tone::kBusy, "Opening…"}
                                                 : std::pair{Tone::kBad, "Could not be opened"};
@@ -63,10 +64,16 @@ StatusLine::StatusLine(const PageContext& context, QWidget* permission) : contex
     row->addWidget(work_);
     row->addWidget(stopRepeat_);
     row->addSpacing(kGap);
+    row->addWidget(zone_);
     row->addWidget(makeMembershipButton(context));
     row->addWidget(permission);
     addPermanentWidget(wrapLayout(row), 1);
     paused_->setIcon(themedIcon("pause", ColorRole::kWarning));
+    zone_->setAccessibleName("Time zone");
+    zone_->setToolTip(
+        "The zone of logs, events and charts over time. Click to switch between UTC and local time.\nThe times of "
+        "segments, rules and query results are always in UTC.");
+    connect(zone_, &QPushButton::clicked, context.commands.showLocalTime, &QAction::toggle);
     profile_->setToolTip("This cluster's profile. Click for another.");
     connect(profile_, &QPushButton::clicked, context.commands.connectToCluster, &QAction::trigger);
     connect(&context.sources, &Sources::switched, this, &StatusLine::refreshProfile);
@@ -90,6 +97,7 @@ void StatusLine::poll() {
     if (std::exchange(tone_, tone) != tone) icon_->setIcon(toneIcon(tone));
     connection_->setText((sources.isPast() ? sources.title() : placeOf(sources)) + "  ·  " + state);
     paused_->setVisible(sources.coordination() && sources.coordination()->isPaused);
+    zone_->setText(showsLocalTime() ? "Local time, " + shownMoment(sources.clock()).section(' ', -1) : "Times in UTC");
     const bool isRepeating = context_.commands.repeatQuery->isChecked();
     stopRepeat_->setVisible(isRepeating);
     const QString queued = snapshot->queue->empty() ? QString() : "Queues: " + countQueue(*snapshot).text();

@@ -25,6 +25,7 @@ private:
     QPushButton* paused_ = makeButton("Coordination is paused", {}, "link");
     QLabel* work_ = makeLabel({}, "muted");
     QPushButton* stopRepeat_ = makeButton("Stop", {}, "link");
+    QPushButton* zone_ = makeButton(QString(), {}, "quiet");
     std::optional<Tone> tone_;
 };
 

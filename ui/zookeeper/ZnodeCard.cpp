@@ -6,9 +6,10 @@
 #include "core/base/Text.h"
 #include "core/base/Units.h"
 #include "ui/base/Commands.h"
+#include "ui/base/ShownZone.h"
 #include "ui/base/Wording.h"
 #include "ui/models/ClusterCells.h"
-#include "ui/query/JsonEditor.h"
+#include "ui/query/CodeEditor.h"
 #include "ui/widgets/Card.h"
 #include "ui/zookeeper/ZnodeRows.h"
 
@@ -26,8 +27,6 @@ ListTable<SegmentSummary>* makeSegmentTable() {
          .subjectOf = [](const SegmentSummary& each) { return Subject(each.id); }});
 }
 
-QString momentText(Millis time) { return toQt(formatBriefTime(time - time % kSecond)) + " UTC"; }
-
 QString factsOf(const ZnodeView& view) {
     using enum ZnodeContent::State;
     const ZnodeContent& content = *view.selected;
@@ -39,9 +38,9 @@ QString factsOf(const ZnodeView& view) {
                       ? "Persistent"
                       : "Ephemeral, in session " + sessionText(stat->owner) +
                             (holder == view.sessions.end() ? "" : " of " + toQt(printable(holder->second.str()))));
-        facts << "Created " + momentText(stat->createdAt);
+        facts << "Created " + shownMoment(stat->createdAt);
         if (stat->version > 0)
-            facts << "Changed " + toQt(countOf(stat->version, "time")) + ", last " + momentText(stat->modifiedAt);
+            facts << "Changed " + toQt(countOf(stat->version, "time")) + ", last " + shownMoment(stat->modifiedAt);
         if (stat->numListingBytes > 0) facts << "Listing of " + toQt(formatBytes(stat->numListingBytes));
     }
     if (content.state == kForbidden) {
@@ -54,7 +53,7 @@ QString factsOf(const ZnodeView& view) {
 
 }  // namespace
 
-ZnodeCard::ZnodeCard(Commands& commands) : payload_(new JsonEditor("znodePayload")), segments_(makeSegmentTable()) {
+ZnodeCard::ZnodeCard(Commands& commands) : payload_(new CodeEditor("znodePayload")), segments_(makeSegmentTable()) {
     payload_->setReadOnly(true);
     payload_->setTextInteractionFlags(Qt::TextSelectableByMouse | Qt::TextSelectableByKeyboard);
     payload_->setTabChangesFocus(true);

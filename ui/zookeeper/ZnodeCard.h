@@ -7,7 +7,7 @@
 namespace henge {
 
 class Commands;
-class JsonEditor;
+class CodeEditor;
 
 /// The selected node: what it is, its stat, its payload, and the segments that it names.
 class ZnodeCard final : public QWidget {
@@ -24,7 +24,7 @@ private:
     QPushButton* copy_ = makeButton("Copy the path", "copy", "quiet");
     QLabel* meaning_ = makeParagraph();
     QLabel* facts_ = makeParagraph({}, "muted");
-    JsonEditor* payload_;
+    CodeEditor* payload_;
     ListTable<SegmentSummary>* segments_;
     std::shared_ptr<const ZnodeContent> content_;
     ServerRef named_;

@@ -2,6 +2,7 @@
 
 #include <set>
 #include "core/base/Text.h"
+#include "core/model/SegmentFlow.h"
 #include "core/monitor/history/HistoryCodec.h"
 #include "core/monitor/history/Redaction.h"
 #include "core/monitor/history/SnapshotDelta.h"

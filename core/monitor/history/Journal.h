@@ -50,8 +50,6 @@ class Chronicler {
 public:
     using Note = std::function<void(JournalEntry)>;
 
-    /// A drop is a move if another server of its tier loaded the segment at most this long before.
-    static constexpr Millis kLongestMove = 5 * kMinute;
     static constexpr size_t kMaxRecentLoads = 50'000;
 
     explicit Chronicler(Note note) : note_(std::move(note)) {}

@@ -24,7 +24,7 @@ std::string newQueryId() {
 
 }  // namespace
 
-/// Adds up, from any thread, how long a query waited for each segment and worked on it.
+/// Adds up, from any thread, how long a query waited for each segment and worked on it, and notes its stages.
 class QueryService::SegmentClock {
 public:
     void add(const SegmentSlice& slice, double millis) {
@@ -35,15 +35,28 @@ public:
         SegmentTiming& timing = timings_[position->second];
         timing.waitMillis = std::min(timing.waitMillis, start);
         timing.millis += millis;
+        lastWorkEnd_ = std::max(lastWorkEnd_, start + millis);
     }
 
-    std::vector<SegmentTiming> take() { return std::move(timings_); }
+    void endStage(const char* name) { endStageAt(name, stopwatch_.elapsedMillis()); }
+    /// All that follows the last work on a segment is the merge.
+    void endScanAndMerge() {
+        endStageAt("Scan the segments", std::max(lastWorkEnd_, stageStart_));
+        endStage("Merge and write");
+    }
+
+    QueryProfile take() { return {std::move(stages_), std::move(timings_)}; }
 
 private:
+    void endStageAt(const char* name, double end) { stages_.push_back({name, end - std::exchange(stageStart_, end)}); }
+
     const Stopwatch stopwatch_;
     std::mutex mutex_;
     std::unordered_map<std::string, size_t> positions_;
     std::vector<SegmentTiming> timings_;
+    double lastWorkEnd_ = 0;
+    std::vector<QueryProfile::Stage> stages_;
+    double stageStart_ = 0;
 };
 
 QueryService::QueryService(const NodeSettings& settings, const ServedSegments& served, Telemetry& telemetry)
@@ -62,6 +75,7 @@ QueryOutcome QueryService::answer(Result<Json> request, const QueryCall& call) {
     const Millis startedAt = now();
     const Stopwatch stopwatch;
     const bool isReported = telemetry_.isWanted();
+    const bool isConsole = call.dialect == QueryDialect::kConsole;
     SegmentClock clock;
     WorkMeter meter;
     QueryOutcome outcome{newQueryId()};
@@ -69,9 +83,11 @@ QueryOutcome QueryService::answer(Result<Json> request, const QueryCall& call) {
         if (!request) throw Failure(request.error());
         const WorkMeter::Shift shift(&meter);
         prepare(*request, outcome.queryId);
-        return run(*request, outcome.queryId, call, isReported ? &clock : nullptr);
+        return run(*request, outcome.queryId, call, isReported || isConsole ? &clock : nullptr);
     });
+    QueryProfile profile = clock.take();
     if (outcome.answer) outcome.answer->reads = meter.reads();
+    if (outcome.answer && isConsole) outcome.answer->profile = profile;
     if (isReported) {
         telemetry_.report({.query = std::move(request).value_or(Json()),
                            .remoteAddress = call.remoteAddress,
@@ -79,7 +95,7 @@ QueryOutcome QueryService::answer(Result<Json> request, const QueryCall& call) {
                            .millis = stopwatch.elapsedMillis(),
                            .cpuMicros = meter.cpuMicros(),
                            .numBytes = outcome.answer ? std::ssize(outcome.answer->json) : -1,
-                           .segments = clock.take(),
+                           .segments = std::move(profile.segments),
                            .reads = meter.reads(),
                            .failure = outcome.answer ? std::nullopt : std::optional(outcome.answer.error())});
     }
@@ -102,6 +118,7 @@ NodeAnswer QueryService::run(const Json& json, const std::string& queryId, const
     const QueryScope& scope = query->scope();
     RunOptions options{call.format, settings_.timeoutOf(scope.context)};
     if (clock) options.onSliceWork = [clock](const SegmentSlice& slice, double millis) { clock->add(slice, millis); };
+    if (clock) clock->endStage("Parse");
     const RunningQueries::Seat seat(running_, queryId, scope.context);
 
     const bool isConsole = call.dialect == QueryDialect::kConsole;
@@ -112,9 +129,11 @@ NodeAnswer QueryService::run(const Json& json, const std::string& queryId, const
     }
     if (call.onMissing && !resolved.missing.empty()) call.onMissing(resolved.missing);
     const auto isCancelled = [&] { return seat.isCancelled() || call.isCancelled(); };
-    return {resolved.isDataSourceKnown ? answerQuery(*query, resolved.slices, pool_, isCancelled, options)
-                                       : encoded(Json::Array(), call.format),
-            std::move(resolved.missing)};
+    if (clock) clock->endStage("Find the segments");
+    std::string answer = resolved.isDataSourceKnown ? answerQuery(*query, resolved.slices, pool_, isCancelled, options)
+                                                    : encoded(Json::Array(), call.format);
+    if (clock) clock->endScanAndMerge();
+    return {std::move(answer), std::move(resolved.missing)};
 }
 
 }  // namespace henge

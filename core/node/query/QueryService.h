@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/base/WorkMeter.h"
+#include "core/model/QueryProfile.h"
 #include "core/node/query/QueryRunner.h"
 #include "core/node/query/RunningQueries.h"
 
@@ -16,6 +17,8 @@ struct NodeAnswer {
     /// Listed by the query, and not served here.
     std::vector<SegmentPiece> missing;
     QueryReads reads;
+    /// Only for the console.
+    QueryProfile profile;
 };
 
 /// Who asks a query, and how.

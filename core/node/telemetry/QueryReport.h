@@ -7,16 +7,9 @@
 #include "core/base/Result.h"
 #include "core/base/Time.h"
 #include "core/base/WorkMeter.h"
+#include "core/model/QueryProfile.h"
 
 namespace henge {
-
-struct SegmentTiming {
-    std::string id;
-    /// From the query's start to its first work on the segment.
-    double waitMillis = 0;
-    /// Summed over the threads that worked on it.
-    double millis = 0;
-};
 
 /// What became of one query.
 struct QueryReport {

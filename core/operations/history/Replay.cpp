@@ -54,7 +54,6 @@ public:
         return evidence;
     }
 
-protected:
     Result<QueryAnswer> answer(const Json& /*query*/, const QueryTarget& /*target*/,
                                const std::stop_token& /*stop*/) override {
         return refusal();
@@ -143,26 +142,32 @@ Millis parseTypedLength(std::string_view text) {
     return absl::ToInt64Milliseconds(length);
 }
 
-Result<Millis> parseMoment(const Path& file, std::string_view text) {
+Result<Millis> parseMoment(const Path& file, std::string_view text, const TimeZone& zone) {
     return attempt([&] {
         const std::vector<Interval> times = watchedTimesOf(HistoryReader(file), file);
         const Interval span{times.front().start, times.back().end};
         text = trimmed(text);
-        if (text.ends_with(" UTC")) text.remove_suffix(4);
+        TimeZone typedZone = zone;
+        if (const size_t named = text.rfind(" UTC"); named != std::string_view::npos) {
+            typedZone = parseTypedZone(text.substr(named + (text.ends_with("UTC") ? 1 : 4)));
+            text = text.substr(0, named);
+        }
         if (text == "start" || text == "end") return text == "start" ? span.start : span.end;
         if (text.starts_with('+')) return span.start + parseTypedLength(text.substr(1));
         if (text.starts_with('-')) return span.end - parseTypedLength(text.substr(1));
         const size_t colon = text.find(':');
-        if (colon > 2) return parseTypedRange(text, {}, now()).start;
+        if (colon > 2) return parseTypedRange(text, typedZone, now()).start;
+        const std::string day = formatTime(typedZone.toLocal(span.end)).substr(0, 10);
         const Millis onLastDay =
-            parseTime(fmt::format("{}{}{}", formatTime(span.end).substr(0, 11), colon == 1 ? "0" : "", text));
+            parseTypedRange(fmt::format("{} {}{}", day, colon == 1 ? "0" : "", text), typedZone, now()).start;
         return onLastDay > span.end && onLastDay - kDay >= span.start ? onLastDay - kDay : onLastDay;
     });
 }
 
-std::string momentText(Millis moment) {
-    const std::string time = formatTime(moment);
-    return fmt::format("{} {} UTC", time.substr(0, 10), time.substr(11, 8));
+std::string momentText(Millis moment, const TimeZone& zone) {
+    const std::string time = formatTime(moment, zone.offsetAt(moment));
+    return fmt::format("{} {} UTC{}", time.substr(0, 10), time.substr(11, 8),
+                       time.ends_with('Z') ? "" : time.substr(time.size() - 6));
 }
 
 Result<> saveRecording(const Path& history, const Path& target) {

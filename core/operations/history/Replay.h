@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/base/Files.h"
+#include "core/base/TimeZone.h"
 #include "core/operations/Connection.h"
 
 namespace henge {
@@ -23,14 +24,14 @@ Result<std::unique_ptr<Connection>> openReplay(const Path& file, std::optional<M
                                                const std::stop_token& stop = {});
 
 /// Reads "start", "end", "+90s" after the start, "-5m" before the end, "14:03:27" on a day that was recorded, or a date
-/// and time. Times are in UTC unless they name an offset.
-Result<Millis> parseMoment(const Path& file, std::string_view text);
+/// and time. Times are in `zone` unless they name an offset, as `momentText` does.
+Result<Millis> parseMoment(const Path& file, std::string_view text, const TimeZone& zone = {});
 
 /// "90s", "10m", "1h30m". Throws kInvalidInput.
 Millis parseTypedLength(std::string_view text);
 
-/// "2024-01-31 14:03:27 UTC"
-std::string momentText(Millis moment);
+/// "2024-01-31 14:03:27 UTC", "2024-01-31 15:03:27 UTC+01:00"
+std::string momentText(Millis moment, const TimeZone& zone = {});
 
 Result<> saveRecording(const Path& history, const Path& target);
 

@@ -96,7 +96,7 @@ void LatencyCollector::followLogs(const std::vector<LatencySource>& logs, const 
 }
 
 void LatencyCollector::scrape(const LatencySource& source, const std::stop_token& stop) {
-    HttpClient client;
+    HttpClient client(route_);
     PrometheusReader reader(store_, std::string(authorityOf(source.place)));
     for (Millis pause = 0; rest(pause, stop); pause = scrapePeriod_) {
         const Result<size_t> numSeries = attempt([&] {

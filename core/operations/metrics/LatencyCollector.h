@@ -8,6 +8,7 @@
 
 namespace henge {
 
+class HttpRoute;
 class RequestLogFollower;
 
 struct LatencySourceStatus {
@@ -27,7 +28,9 @@ struct LatencySourceStatus {
 /// Any thread may call. `statuses` never blocks, but `setSources` and the destructor wait for threads to end.
 class LatencyCollector {
 public:
-    explicit LatencyCollector(Millis scrapePeriod = 15 * kSecond) : scrapePeriod_(scrapePeriod) {}
+    /// Scrapes take `route`, if there is one.
+    explicit LatencyCollector(std::shared_ptr<const HttpRoute> route = nullptr, Millis scrapePeriod = 15 * kSecond)
+        : route_(std::move(route)), scrapePeriod_(scrapePeriod) {}
 
     /// Sources that stay go on undisturbed. What a log gave leaves with it, and the rest with the last of its kind.
     void setSources(const std::vector<LatencySource>& sources);
@@ -47,6 +50,7 @@ private:
     void receive(const LatencySource& source, const std::stop_token& stop);
     void publish(const LatencySource& source, bool isWorking, std::string progress, std::string problem);
 
+    std::shared_ptr<const HttpRoute> route_;
     Millis scrapePeriod_;
     LatencyStore store_;
     mutable std::mutex statusMutex_;

@@ -4,6 +4,7 @@
 #include "core/base/JsonParser.h"
 #include "core/base/JsonWriter.h"
 #include "core/base/Numbers.h"
+#include "core/base/ReplaceFile.h"
 #include "core/base/Text.h"
 #include "core/net/HostAndPort.h"
 #include "core/operations/metrics/LatencyWords.h"
@@ -86,7 +87,9 @@ std::string emitterSettingsFor(const LatencySource& receiver, std::string_view p
         "druid.emitter.{1}=http://{2}/\n"
         "druid.emitter.{3}.flushMillis=5000\n"
         "druid.emitter.{3}.flushTimeOut=10000\n"
-        "druid.emitter.{3}.batchQueueSizeLimit=10\n",
+        "druid.emitter.{3}.batchQueueSizeLimit=10\n"
+        "# For hit rates, add this to druid.monitoring.monitors:\n"
+        "# org.apache.druid.client.cache.CacheMonitor\n",
         Json(Json::Array(names.begin(), names.end())).dump(),
         isHttpTaken ? "parametrized.recipientBaseUrlPattern" : "http.recipientBaseUrl", address.str(),
         isHttpTaken ? "parametrized.httpEmitting" : "http");
@@ -113,10 +116,7 @@ Result<> saveLatencySources(const Path& file, const std::string& cluster, const 
     return attempt([&] {
                const Json saved =
                    Json().set("version", kFormatVersion).set("clusters", readClusters(file).set(cluster, list));
-               std::filesystem::create_directories(file.parent_path());
-               const TemporaryFolder staging(file.parent_path());
-               writeFile(staging.path() / "sources", indented(saved));
-               std::filesystem::rename(staging.path() / "sources", file);
+               replaceFile(file, indented(saved));
            })
         .map_error([&](const Error& error) { return inFile(file, error); });
 }

@@ -5,6 +5,7 @@
 #include <cstdlib>
 #include "core/base/JsonParser.h"
 #include "core/base/JsonWriter.h"
+#include "core/base/ReplaceFile.h"
 #include "core/base/Text.h"
 #include "core/client/ClusterRoute.h"
 
@@ -117,13 +118,7 @@ void ProfileStore::remove(std::string_view name) const {
 void ProfileStore::write(const std::vector<ClusterAddress>& profiles) const {
     Json::Array entries;
     for (const ClusterAddress& profile : profiles) entries.push_back(profileJson(profile));
-    // A link to the file, as from a folder of dotfiles, stays a link.
-    const Path target = std::filesystem::weakly_canonical(file_);
-    std::filesystem::create_directories(target.parent_path());
-    const TemporaryFolder staging(target.parent_path());
-    const Path draft = staging.path() / target.filename();
-    writeFile(draft, indented(Json::Object{{"version", kFormatVersion}, {"profiles", entries}}) + "\n");
-    std::filesystem::rename(draft, target);
+    replaceFile(file_, indented(Json::Object{{"version", kFormatVersion}, {"profiles", entries}}) + "\n");
 }
 
 std::optional<ClusterAddress> addressFromOptions(const std::map<std::string, std::vector<std::string>>& given) {

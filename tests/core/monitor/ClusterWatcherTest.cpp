@@ -205,6 +205,7 @@ TEST_F(ClusterWatcherTest, AsksForNothingOutsideItsScope) {
 TEST(UsedSegmentsFollower, AsksLessOftenTheMoreItCosts) {
     EXPECT_EQ(UsedSegmentsFollower::pauseAfter(100, 10), 5 * kSecond);
     EXPECT_EQ(UsedSegmentsFollower::pauseAfter(100, 3 * kSecond), 30 * kSecond);
+    EXPECT_EQ(UsedSegmentsFollower::pauseAfter(200'000, 10), 10 * kMinute);
     EXPECT_EQ(UsedSegmentsFollower::pauseAfter(1'000'000, 10), 10 * kMinute);
 }
 

@@ -10,3 +10,4 @@ add_core_tests(hengectl_cache SOURCES HengectlCacheTest.cpp LINK test_segments t
 target_compile_definitions(hengectl_cache_tests PRIVATE HENGECTL="$<TARGET_FILE:hengectl>")
 add_dependencies(hengectl_cache_tests hengectl)
 add_subdirectory(history)
+add_subdirectory(workbench)

@@ -35,7 +35,7 @@ TEST_F(EmbeddedConnectionTest, TheSnapshotLogAndMemoryFollowTheNode) {
     EXPECT_THAT(ask("SELECT 1").error().message, HasSubstr("SQL"));
     const LatencySummary latency = summarizeLatency(connection->queryLog().records());
     EXPECT_EQ(latency.numSucceeded, 1);
-    EXPECT_EQ(latency.numFailed, 1);
+    EXPECT_EQ(latency.numFailed, 2);
     EXPECT_GT(connection->memoryUse().hotBytes, 0);
 
     connection->drop({segment.id()});

@@ -41,10 +41,11 @@ private slots:
         QCOMPARE(QGuiApplication::clipboard()->text(), "SELECT 1");
         ui.clickCell("slowQueryTable", 0, kOpenQueryColumn);
         QCOMPARE(ui.window().currentPage().objectName(), "query");
-        QVERIFY(
-            std::ranges::any_of(ui.window().currentPage().findChildren<QPlainTextEdit*>(), [](QPlainTextEdit* editor) {
-                return editor->toPlainText().contains("topN") && !editor->toPlainText().contains("sqlQueryId");
-            }));
+        const auto& editor = ui.find<QPlainTextEdit>("queryEditor");
+        QCOMPARE(editor.toPlainText(), "SELECT 1");
+        QVERIFY(ui.click("Latency"));
+        ui.clickCell("slowQueryTable", 1, kOpenQueryColumn);
+        QVERIFY(editor.toPlainText().contains("topN") && !editor.toPlainText().contains("queryId"));
 
         QVERIFY(ui.click("Latency"));
         QVERIFY(ui.click("Sources…"));

@@ -127,7 +127,7 @@ TEST(LatencyCollector, ScrapesFollowsAndForgets) {
     writeFile(folder.path() / "broker.log", numberedLine(1));
     const std::string address = fmt::format("127.0.0.1:{}", endpoint->port());
     const LatencySource scraped = orThrow(parseLatencySource(LatencyFeed::kPrometheus, address));
-    LatencyCollector collector(10);
+    LatencyCollector collector(nullptr, 10);
     collector.setSources({scraped, {LatencyFeed::kRequestLog, folder.path()}, {LatencyFeed::kEmitter, address}});
     collector.waitUntilSettled();
     EXPECT_THAT(collector.statuses().at(2).problem, HasSubstr("already in use"));

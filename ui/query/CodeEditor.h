@@ -2,17 +2,20 @@
 
 #include <QPlainTextEdit>
 
-class QSyntaxHighlighter;
-
 namespace henge {
 
-/// Shows JSON in colour and with line numbers, and keeps the indentation on a new line.
-class JsonEditor final : public QPlainTextEdit {
+class CodeHighlighter;
+
+/// Shows JSON or SQL in colour and with line numbers, and keeps the indentation on a new line.
+class CodeEditor final : public QPlainTextEdit {
 public:
-    explicit JsonEditor(const QString& name);
+    explicit CodeEditor(const QString& name);
 
     /// Unlike `setPlainText`, this can be undone.
     void replaceText(const QString& text);
+    void setSql(bool isSql);
+    /// Marks the cursor's selection as a fault, in place of any other.
+    void underline(const QTextCursor& fault);
 
 protected:
     void changeEvent(QEvent* event) override;
@@ -24,7 +27,7 @@ private:
     void fitGutter();
 
     QWidget* gutter_;
-    QSyntaxHighlighter* highlighter_;
+    CodeHighlighter* highlighter_;
 };
 
 }  // namespace henge

@@ -1,39 +1,16 @@
-#include "ui/query/JsonEditor.h"
+#include "ui/query/CodeEditor.h"
 
 #include <QFontDatabase>
-#include <QRegularExpression>
-#include <QSyntaxHighlighter>
-#include <array>
+#include <QTextBlock>
 
 #include <QPainter>
+#include "ui/query/CodeHighlighter.h"
 #include "ui/theme/Theme.h"
 
 namespace henge {
 
-namespace {
-
-class JsonHighlighter final : public QSyntaxHighlighter {
-public:
-    using QSyntaxHighlighter::QSyntaxHighlighter;
-
-private:
-    void highlightBlock(const QString& line) override {
-        // The groups are a key, a string, a number or word, and a comment.
-        static const QRegularExpression token(
-            R"re(("(?:[^"\\]++|\\.)*+"(?=\s*:))|("(?:[^"\\]++|\\.)*+"?)|(-?\b\d[\d.eE+-]*|\b(?:true|false|null)\b)|(//.*))re");
-        const std::array colors{colorOf(ColorRole::kAccent), colorOf(ColorRole::kGood), seriesColor(2),
-                                colorOf(ColorRole::kFaintText)};
-        for (const QRegularExpressionMatch& match : token.globalMatch(line)) {
-            setFormat(static_cast<int>(match.capturedStart()), static_cast<int>(match.capturedLength()),
-                      colors[match.lastCapturedIndex() - 1]);
-        }
-    }
-};
-
-}  // namespace
-
-JsonEditor::JsonEditor(const QString& name)
-    : gutter_(new QWidget(this)), highlighter_(new JsonHighlighter(document())) {
+CodeEditor::CodeEditor(const QString& name)
+    : gutter_(new QWidget(this)), highlighter_(new CodeHighlighter(document())) {
     setObjectName(name);
     QFont fixed(
         {"Roboto Mono", "DejaVu Sans Mono", "Menlo", QFontDatabase::systemFont(QFontDatabase::FixedFont).family()});
@@ -45,29 +22,40 @@ JsonEditor::JsonEditor(const QString& name)
     document()->setDocumentMargin(10);
 
     gutter_->installEventFilter(this);
-    connect(this, &QPlainTextEdit::blockCountChanged, this, &JsonEditor::fitGutter);
+    connect(this, &QPlainTextEdit::blockCountChanged, this, &CodeEditor::fitGutter);
     connect(this, &QPlainTextEdit::updateRequest, gutter_, qOverload<>(&QWidget::update));
 }
 
-void JsonEditor::replaceText(const QString& text) {
+void CodeEditor::replaceText(const QString& text) {
     QTextCursor all(document());
     all.select(QTextCursor::Document);
     all.insertText(text);
     moveCursor(QTextCursor::Start);
 }
 
-void JsonEditor::fitGutter() {
+void CodeEditor::setSql(bool isSql) { highlighter_->setSql(isSql); }
+
+void CodeEditor::underline(const QTextCursor& fault) {
+    QTextCharFormat format;
+    format.setUnderlineStyle(QTextCharFormat::WaveUnderline);
+    format.setUnderlineColor(colorOf(ColorRole::kBad));
+    format.setBackground(colorOf(ColorRole::kBadSoft));
+    setExtraSelections(fault.hasSelection() ? QList{QTextEdit::ExtraSelection{fault, format}}
+                                            : QList<QTextEdit::ExtraSelection>());
+}
+
+void CodeEditor::fitGutter() {
     const int width = 6 + fontMetrics().horizontalAdvance(QString::number(std::max(blockCount(), 10)));
     setViewportMargins(width, 0, 0, 0);
     gutter_->setGeometry(0, 0, width, viewport()->height());
 }
 
-void JsonEditor::resizeEvent(QResizeEvent* event) {
+void CodeEditor::resizeEvent(QResizeEvent* event) {
     QPlainTextEdit::resizeEvent(event);
     fitGutter();
 }
 
-bool JsonEditor::eventFilter(QObject* watched, QEvent* event) {
+bool CodeEditor::eventFilter(QObject* watched, QEvent* event) {
     if (watched != gutter_ || event->type() != QEvent::Paint) return QPlainTextEdit::eventFilter(watched, event);
     QPainter painter(gutter_);
     painter.setFont(font());
@@ -81,12 +69,14 @@ bool JsonEditor::eventFilter(QObject* watched, QEvent* event) {
     return true;
 }
 
-void JsonEditor::changeEvent(QEvent* event) {
+void CodeEditor::changeEvent(QEvent* event) {
     QPlainTextEdit::changeEvent(event);
-    if (event->type() == QEvent::StyleChange) highlighter_->rehighlight();
+    if (event->type() != QEvent::StyleChange) return;
+    highlighter_->rehighlight();
+    if (!extraSelections().empty()) underline(extraSelections().front().cursor);
 }
 
-void JsonEditor::keyPressEvent(QKeyEvent* event) {
+void CodeEditor::keyPressEvent(QKeyEvent* event) {
     if (isReadOnly() || event->key() != Qt::Key_Return) {
         QPlainTextEdit::keyPressEvent(event);
         return;
@@ -94,7 +84,7 @@ void JsonEditor::keyPressEvent(QKeyEvent* event) {
     const QString before = textCursor().block().text().left(textCursor().positionInBlock());
     qsizetype indent = 0;
     while (indent < before.size() && before[indent] == ' ') ++indent;
-    if (before.endsWith('{') || before.endsWith('[')) indent += 2;
+    if (before.endsWith('{') || before.endsWith('[') || before.endsWith('(')) indent += 2;
     insertPlainText('\n' + QString(indent, ' '));
     ensureCursorVisible();
 }

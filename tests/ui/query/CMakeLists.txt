@@ -1,0 +1,1 @@
+add_window_test(WorkbenchWindowTest test_zookeeper)
