@@ -44,6 +44,12 @@ std::string hostName() {
 
 std::string_view productVersion() { return HENGE_VERSION; }
 
+void releaseFreeMemory() {
+#ifdef __GLIBC__
+    malloc_trim(0);
+#endif
+}
+
 void prepareProcess() {
     std::signal(SIGPIPE, SIG_IGN);
 #ifdef __GLIBC__

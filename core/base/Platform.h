@@ -14,6 +14,9 @@ std::string_view productVersion();
 /// Call first in `main`: ignores SIGPIPE, and stops the allocator from returning each query's memory to the system.
 void prepareProcess();
 
+/// Hands what the allocator keeps for reuse back to the system. It can take some tens of milliseconds.
+void releaseFreeMemory();
+
 /// Call before starting threads; `waitForStopSignal` then receives SIGINT and SIGTERM.
 void holdStopSignals();
 void waitForStopSignal();

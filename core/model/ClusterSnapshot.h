@@ -1,5 +1,7 @@
 #pragma once
 
+#include <absl/container/btree_map.h>
+
 #include <map>
 #include <memory>
 #include <optional>
@@ -50,7 +52,8 @@ struct ServerState : Server {
     /// Set when it cannot be called from here, though ZooKeeper may still tell what it serves.
     std::string unreachableBecause;
     Holding served;
-    std::map<Name, Holding> servedByDataSource;
+    /// Each snapshot copies it, so it is kept in few allocations.
+    absl::btree_map<Name, Holding> servedByDataSource;
 };
 
 struct DataSourceSummary {

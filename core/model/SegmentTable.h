@@ -29,7 +29,7 @@ struct SegmentRow : SegmentSummary {
 };
 
 /// Every used or served segment, sorted by id. A copy shares its rows in chunks, and an edit copies only the chunk
-/// that it touches, so a snapshot of a million rows costs a few thousand pointers.
+/// that it touches, so a snapshot of a million rows costs some ten thousand pointers.
 class SegmentTable {
 public:
     using Chunk = std::vector<SegmentRow>;

@@ -10,7 +10,7 @@ namespace {
 using Chunk = SegmentTable::Chunk;
 
 /// Chunks grow by this much, since doubling would waste up to half of a large table's memory.
-constexpr size_t kSpareRows = 32;
+constexpr size_t kSpareRows = 8;
 
 }  // namespace
 

@@ -10,7 +10,7 @@ namespace henge {
 /// The one writer behind a series of SegmentTables. A row's address holds only until the next edit.
 class SegmentTableEditor {
 public:
-    static constexpr size_t kMaxChunkRows = 512;
+    static constexpr size_t kMaxChunkRows = 128;
 
     SegmentTableEditor() = default;
     /// Goes on from `table`, which stays as it is.

@@ -4,13 +4,18 @@
 #include <mutex>
 #include <thread>
 
+#include "core/base/Platform.h"
 #include "core/monitor/SnapshotBuilder.h"
 
 namespace henge {
 
 struct SnapshotStore::State {
-    /// Under a stream of changes, snapshots are at least this far apart.
+    /// Under a stream of changes, snapshots are at least this far apart, and further where each is costly.
     static constexpr std::chrono::milliseconds kPause{20};
+    static constexpr std::chrono::milliseconds kLongPause{100};
+
+    static constexpr size_t kLargeCluster = 100'000;
+    static constexpr Millis kTidyingPeriod = 2 * kSecond;
 
     explicit State(MetadataStore metadataStore) : builder(metadataStore), latest(builder.publish()) {}
 
@@ -27,10 +32,20 @@ struct SnapshotStore::State {
             shown.notify_all();
             // Freeing a large snapshot must not hold up `latest`.
             lock.unlock();
-            snapshot.reset();
+            tidyAfter(std::move(snapshot));
             lock.lock();
-            wake.wait_for(lock, stop, kPause, [&] { return numWaiters > 0 && !pending.empty(); });
+            wake.wait_for(lock, stop, latest->segments.size() < kLargeCluster ? kPause : kLongPause,
+                          [&] { return numWaiters > 0 && !pending.empty(); });
         }
+    }
+
+    /// Reading and judging a large cluster leaves hundreds of megabytes free in each thread's heap.
+    void tidyAfter(std::shared_ptr<const ClusterSnapshot> earlier) {
+        const bool isLarge = earlier->segments.size() >= kLargeCluster;
+        earlier.reset();
+        if (!isLarge || sinceTidying.elapsedMillis() < kTidyingPeriod) return;
+        releaseFreeMemory();
+        sinceTidying = {};
     }
 
     template <class Condition>
@@ -43,6 +58,7 @@ struct SnapshotStore::State {
     }
 
     SnapshotBuilder builder;
+    Stopwatch sinceTidying;
     std::mutex mutex;
     std::condition_variable_any wake;
     std::condition_variable shown;

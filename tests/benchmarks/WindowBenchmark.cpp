@@ -38,27 +38,34 @@ class StallMeter {
 public:
     StallMeter() {
         timer_.setTimerType(Qt::PreciseTimer);
-        QObject::connect(&timer_, &QTimer::timeout,
-                         [this] { longest_ = std::max(longest_, std::exchange(since_, {}).elapsedMillis()); });
+        QObject::connect(&timer_, &QTimer::timeout, [this] {
+            const int64_t cpuMicros = usageOfThisThread().cpuMicros;
+            longest_ = std::max(longest_, {std::exchange(since_, {}).elapsedMillis(),
+                                           cpuMicros - std::exchange(cpuMicros_, cpuMicros)});
+        });
         timer_.start(2);
     }
 
     void report(const std::string& phase) {
-        fmt::print("{:<28} longest stall {:5.1f} ms, {} resident\n", phase, std::exchange(longest_, 0),
-                   formatBytes(memoryOfThisProcess().residentBytes));
+        const auto [millis, cpuMicros] = std::exchange(longest_, {});
+        fmt::print("{:<28} longest stall {:5.1f} ms ({} ms of it at work), {} resident\n", phase, millis,
+                   cpuMicros / 1000, formatBytes(memoryOfThisProcess().residentBytes));
+        std::fflush(stdout);
     }
 
 private:
     QTimer timer_;
     Stopwatch since_;
-    double longest_ = 0;
+    int64_t cpuMicros_ = usageOfThisThread().cpuMicros;
+    std::pair<double, int64_t> longest_;
 };
 
 class Simulator {
 public:
     explicit Simulator(const QString& numSegments) {
         process_.setProcessChannelMode(QProcess::ForwardedErrorChannel);
-        process_.start(SIMULATED_CLUSTER, {numSegments});
+        // It stands for other machines, so it takes only the time that the window leaves.
+        process_.start("nice", {"-n", "19", SIMULATED_CLUSTER, numSegments});
         address_ = readLine();
     }
     ~Simulator() {
@@ -157,6 +164,10 @@ void runBusy(WindowDriver& ui, Simulator& simulator) {
     StallMeter stalls;
     connect(ui, simulator.address());
     stalls.report("connecting");
+    const auto numChanges = [&] { return ui.window().sources().snapshot()->activity->back().serial; };
+    runUntil([&] { return !ui.window().sources().snapshot()->activity->empty(); });
+    const uint64_t numBefore = numChanges();
+    const Stopwatch stopwatch;
     for (const QString& page : MainWindow::pageNames()) {
         ui.window().showPage(page);
         runFor(8 * kSecond);
@@ -175,6 +186,8 @@ void runBusy(WindowDriver& ui, Simulator& simulator) {
     stalls.report("searching");
     timeDoctor(ui);
     stalls.report("the doctor");
+    fmt::print("{:.0f} changes a second reached the window\n",
+               static_cast<double>(numChanges() - numBefore) * kSecond / stopwatch.elapsedMillis());
 }
 
 void runIdle(WindowDriver& ui, Simulator& simulator) {

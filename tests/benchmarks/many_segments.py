@@ -42,7 +42,7 @@ def seconds_of(work: Callable[[], object]) -> float:
 def await_count(port: int, count: int) -> None:
     for _ in range(60):
         with suppress(OSError):
-            if ask(port, "SELECT COUNT(*) AS n FROM sys.segments")[0]["n"] == count:
+            if ask(port, "SELECT COUNT(*) AS n FROM sys.segments") == [{"n": count}]:
                 return
         time.sleep(5)
     sys.exit("FAILED: the Broker never listed every segment")

@@ -10,6 +10,13 @@
 
 namespace henge {
 
+namespace {
+
+constexpr size_t kLargeCluster = 100'000;
+constexpr double kRestMillis = 450;
+
+}  // namespace
+
 Page::Page(const PageContext& context, const QString& name, const QString& title, QString subject)
     : context_(context),
       subject_(std::move(subject)),
@@ -45,6 +52,10 @@ void Page::poll() {
     const auto connection = sources().connection();
     const auto revisions =
         connection ? std::pair(connection->snapshot()->revision, connection->queryLog().latestSerial()) : revisions_;
+    // A large cluster changes all the time, and nobody reads its figures ten times a second.
+    const bool isResting = revisions_.first != 0 && sources().snapshot()->segments.size() >= kLargeCluster &&
+                           sinceRefresh_.elapsedMillis() < kRestMillis;
+    if (isResting) return;
     if (std::exchange(revisions_, revisions) != revisions || sinceRefresh_.elapsedMillis() >= kSecond) refreshNow();
 }
 

@@ -244,6 +244,12 @@ void Chart::drawOverTime() {
         graph->data()->set(points, true);
         // Qt strokes a long line quickly only if it is one pixel wide.
         graph->setPen(QPen(color, points.size() > 1000 ? 0 : 1.6, Qt::SolidLine, Qt::FlatCap, Qt::RoundJoin));
+        // Steps have no slanted edge to smooth, and many are drawn several times as fast without.
+        if (series.style == Series::Style::kSteps && points.size() > 60) {
+            graph->setPen(QPen(color, 0));
+            graph->setAntialiased(false);
+            graph->setAntialiasedFill(false);
+        }
         graph->setLineStyle(
             std::array{QCPGraph::lsLine, QCPGraph::lsStepLeft, QCPGraph::lsNone}[static_cast<size_t>(series.style)]);
         if (series.style == Series::Style::kDots) {

@@ -81,10 +81,10 @@ ExplainForm::ExplainForm()
     refreshReading();
 }
 
-void ExplainForm::setSnapshot(std::shared_ptr<const ClusterSnapshot> snapshot) {
-    snapshot_ = std::move(snapshot);
+void ExplainForm::setSnapshot(const std::shared_ptr<const ClusterSnapshot>& snapshot) {
+    dataSources_ = snapshot->dataSources;
     QStringList names;
-    for (const DataSourceSummary& dataSource : snapshot_->dataSources) names << toQt(dataSource.name.str());
+    for (const DataSourceSummary& dataSource : dataSources_) names << toQt(dataSource.name.str());
     if (names != names_->stringList()) names_->setStringList(names);
     refreshReading();
 }
@@ -101,21 +101,21 @@ std::string ExplainForm::subject() const {
     static const QRegularExpression kWrapping(R"(^[\s"'`\[]+|[\s"'`\],;]+$)");
     const std::string whole = subject_->text().toStdString();
     const auto isWhole = [&](const DataSourceSummary& each) { return each.name.str() == whole; };
-    if (std::ranges::any_of(snapshot_->dataSources, isWhole)) return subject_->text().toStdString();
+    if (std::ranges::any_of(dataSources_, isWhole)) return subject_->text().toStdString();
     return unbroken(subject_->text()).remove(QChar(0xFEFF)).remove(kWrapping).toStdString();
 }
 
 const DataSourceSummary* ExplainForm::findDataSource() const {
     const std::string name = subject();
-    const auto found = std::ranges::find_if(snapshot_->dataSources,
-                                            [&](const DataSourceSummary& each) { return each.name.str() == name; });
-    return found == snapshot_->dataSources.end() ? nullptr : &*found;
+    const auto found =
+        std::ranges::find_if(dataSources_, [&](const DataSourceSummary& each) { return each.name.str() == name; });
+    return found == dataSources_.end() ? nullptr : &*found;
 }
 
 std::optional<std::string> ExplainForm::suggestion() const {
     std::vector<std::string> names;
-    names.reserve(snapshot_->dataSources.size());
-    for (const DataSourceSummary& each : snapshot_->dataSources) names.push_back(each.name.str());
+    names.reserve(dataSources_.size());
+    for (const DataSourceSummary& each : dataSources_) names.push_back(each.name.str());
     const std::optional<std::string> nearest = nearestName(subject(), names);
     return nearest ? std::optional("Did you mean " + *nearest + '?') : std::nullopt;
 }

@@ -38,7 +38,7 @@ public:
     ExplainForm();
 
     /// For the datasources' names and spans.
-    void setSnapshot(std::shared_ptr<const ClusterSnapshot> snapshot);
+    void setSnapshot(const std::shared_ptr<const ClusterSnapshot>& snapshot);
     /// "yesterday" counts back from it.
     void setPastMoment(std::optional<Millis> moment) { pastMoment_ = moment; }
     void fill(const TypedQuestion& question);
@@ -64,7 +64,7 @@ private:
     QStringListModel* names_;
     QLabel* reading_ = makeParagraph({}, "muted");
     std::optional<Millis> pastMoment_;
-    std::shared_ptr<const ClusterSnapshot> snapshot_ = std::make_shared<ClusterSnapshot>();
+    std::vector<DataSourceSummary> dataSources_;
     /// Half-typed text is no fault until the user submits it.
     bool wasRefused_ = false;
 };

@@ -36,8 +36,8 @@ void TableModel::setRows(std::shared_ptr<const Rows> rows) {
 void TableModel::clear() {
     job_.cancel();
     beginResetModel();
-    newest_.reset();
-    shown_ = std::make_shared<Shown>();
+    runOnWorker(
+        [newest = std::exchange(newest_, nullptr), shown = std::exchange(shown_, std::make_shared<Shown>())] {});
     numRows_ = 0;
     endResetModel();
 }
@@ -76,9 +76,12 @@ TableModel::Update TableModel::prepare(const Shown& before, std::shared_ptr<cons
     if (!before.order.empty() && !stop.stop_requested()) {
         std::vector<int> placeOfRow(rows->size(), -1);
         for (int place = 0; place < std::ssize(order); ++place) placeOfRow[order[place]] = place;
-        const std::vector<int> positions = rows->positionsOf(*before.rows);
-        movedTo.reserve(before.order.size());
-        for (const int row : before.order) movedTo.push_back(positions[row] < 0 ? -1 : placeOfRow[positions[row]]);
+        movedTo = before.order;
+        if (rows != before.rows) {
+            const std::vector<int> positions = rows->positionsOf(*before.rows);
+            for (int& row : movedTo) row = positions[row];
+        }
+        for (int& row : movedTo) row = row < 0 ? -1 : placeOfRow[row];
     }
     return {std::make_shared<Shown>(Shown{std::move(rows), std::move(order)}), std::move(movedTo)};
 }

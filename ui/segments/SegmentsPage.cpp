@@ -29,6 +29,8 @@ namespace {
 constexpr const char* kExportText = "Export…";
 /// A large table that changes all the time rests between renewals: a second for a million rows.
 constexpr size_t kRowsPerMillisOfRest = 1000;
+constexpr size_t kLargeTable = 200'000;
+constexpr int kHiddenRenewalMillis = 3000;
 
 }  // namespace
 
@@ -57,6 +59,14 @@ SegmentsPage::SegmentsPage(const PageContext& context)
     layOut(context);
     connectParts();
     switchView();
+    startTimer(kHiddenRenewalMillis);
+}
+
+void SegmentsPage::timerEvent(QTimerEvent*) {
+    // An old snapshot soon shares nothing with the latest, and doubles the memory of a large cluster.
+    if (isVisible() || !shown_ || shown_->segments.size() < kLargeTable) return;
+    const auto latest = sources().snapshot();
+    if (latest->segmentsRevision != shown_->segmentsRevision) takeSnapshot(latest);
 }
 
 void SegmentsPage::layOut(const PageContext& context) {
@@ -208,6 +218,9 @@ void SegmentsPage::renewView() {
 void SegmentsPage::switchView() {
     groupJob_.cancel();
     groups_->rows().clear();
+    // A view out of sight would keep a whole old snapshot in memory.
+    table_->rows().clear();
+    coverage_->setSearch(std::make_shared<SegmentSearch>(std::make_shared<ClusterSnapshot>()), {});
     views_->setCurrentIndex(std::min(view_->currentIndex(), views_->count() - 1));
     setMainWidget(views_->currentWidget());
     for (QWidget* tool : {explain_, export_}) tool->setVisible(views_->currentWidget() == table_);

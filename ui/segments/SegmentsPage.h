@@ -22,6 +22,9 @@ public:
     /// Writes the rows of the table, as they are filtered and sorted.
     void exportTo(const QString& path);
 
+protected:
+    void timerEvent(QTimerEvent* event) override;
+
 private:
     void layOut(const PageContext& context);
     void connectParts();

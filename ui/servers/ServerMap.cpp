@@ -165,18 +165,21 @@ void ServerMap::paintTile(QPainter& painter, const MapServer& server, const QRec
     QColor level =
         colorOf(fill.tone == Tone::kWarning || fill.tone == Tone::kBad ? roleOf(fill.tone) : ColorRole::kAccent);
     level.setAlpha(60);
+    // Hundreds of round corners take long to draw.
+    const int radius = isDense() ? 0 : kRadius;
+    painter.setRenderHint(QPainter::Antialiasing, !isDense());
     painter.setPen(Qt::NoPen);
     painter.setBrush(level);
     painter.setClipRect(
         QRectF(tile.topLeft(), QSizeF(tile.width() * std::clamp(fill.bar.value_or(0), 0.0, 1.0), tile.height())));
-    painter.drawRoundedRect(outline, kRadius, kRadius);
+    painter.drawRoundedRect(outline, radius, radius);
     painter.setClipping(false);
     painter.setBrush(Qt::NoBrush);
     painter.setPen(QPen(colorOf(isSelected ? ColorRole::kAccent
                                 : isWell   ? ColorRole::kStrongBorder
                                            : roleOf(state.tone)),
                         isSelected ? 2 : 1, isWell ? Qt::SolidLine : Qt::DashLine));
-    painter.drawRoundedRect(outline, kRadius, kRadius);
+    painter.drawRoundedRect(outline, radius, radius);
 
     const QString marks = queueMarks(server.queue);
     painter.setPen(colorOf(ColorRole::kText));
@@ -223,7 +226,6 @@ void ServerMap::paintFlow(QPainter& painter, const SegmentFlow& flow) const {
 
 void ServerMap::paintEvent(QPaintEvent* event) {
     QPainter painter(this);
-    painter.setRenderHint(QPainter::Antialiasing);
     if (servers_.empty()) {
         painter.setPen(colorOf(ColorRole::kMutedText));
         painter.drawText(rect(), Qt::AlignCenter, "No Historical is running.");
@@ -243,6 +245,7 @@ void ServerMap::paintEvent(QPaintEvent* event) {
     for (size_t index = 0; index < servers_.size(); ++index) {
         if (tiles_[index].intersects(event->rect())) paintTile(painter, servers_[index], tiles_[index]);
     }
+    painter.setRenderHint(QPainter::Antialiasing);
     size_t numArrows = 0;
     for (const SegmentFlow& flow : flows_) {
         const bool isWanted = selected_.isEmpty() || !isDense() || flow.from == selected_ || flow.to == selected_;

@@ -116,27 +116,28 @@ void ServersPage::refresh(const std::shared_ptr<const ClusterSnapshot>& snapshot
     }
     std::map<Name, QueueCounts> queues;
     for (const QueueEntry& entry : *snapshot->queue) queues[entry.server].add(entry);
-    std::vector<Line> lines;
-    lines.reserve(snapshot->servers.size());
-    for (const ServerState& server : snapshot->servers) {
-        lines.push_back({server, snapshot->loadQueues.hasData() ? std::optional(queues[server.name]) : std::nullopt,
-                         sources().isDraining(server.name), sources().isThisMachine(server.name)});
-    }
-    table_->setItems(std::move(lines));
-    if (view_->currentIndex() == 1) refreshMap(*snapshot, queues);
+    view_->currentIndex() == 0 ? refreshTable(*snapshot, queues) : refreshMap(*snapshot, queues);
     refreshFigures(*snapshot);
     refreshCoordination();
     refreshTools();
     showContent();
 }
 
-void ServersPage::refreshMap(const ClusterSnapshot& snapshot, const std::map<Name, QueueCounts>& queues) {
+void ServersPage::refreshTable(const ClusterSnapshot& snapshot, std::map<Name, QueueCounts>& queues) {
+    std::vector<Line> lines;
+    lines.reserve(snapshot.servers.size());
+    for (const ServerState& server : snapshot.servers) {
+        lines.push_back({server, snapshot.loadQueues.hasData() ? std::optional(queues[server.name]) : std::nullopt,
+                         sources().isDraining(server.name), sources().isThisMachine(server.name)});
+    }
+    table_->setItems(std::move(lines));
+}
+
+void ServersPage::refreshMap(const ClusterSnapshot& snapshot, std::map<Name, QueueCounts>& queues) {
     std::vector<MapServer> servers;
     for (const ServerState& server : snapshot.servers) {
-        const auto queue = queues.find(server.name);
         if (server.role == ServerRole::kHistorical)
-            servers.push_back(
-                {server, queue == queues.end() ? QueueCounts() : queue->second, sources().isDraining(server.name)});
+            servers.push_back({server, queues[server.name], sources().isDraining(server.name)});
     }
     const Millis clock = sources().clock();
     std::vector<SegmentFlow> flows = flowsSince(*snapshot.activity, clock - ServerMap::kFlowAge);

@@ -27,7 +27,8 @@ public:
 private:
     void refresh(const std::shared_ptr<const ClusterSnapshot>& snapshot) override;
     void refreshFigures(const ClusterSnapshot& snapshot);
-    void refreshMap(const ClusterSnapshot& snapshot, const std::map<Name, QueueCounts>& queues);
+    void refreshTable(const ClusterSnapshot& snapshot, std::map<Name, QueueCounts>& queues);
+    void refreshMap(const ClusterSnapshot& snapshot, std::map<Name, QueueCounts>& queues);
     void switchView();
     void showMapMenu(const QPoint& position);
     void refreshCoordination();

@@ -19,15 +19,19 @@ private:
     /// A bit for each word.
     using Words = uint64_t;
 
+    static constexpr int kServerSlotBits = 12;
+
     struct Piece {
-        std::string lowerText;
         Words words = 0;
+        std::string lowerText;
     };
 
     Words wordsIn(std::string_view lowerText, Words wanted) const;
-    Piece pieceOf(std::string_view text) const;
-    const Piece& pieceOf(Name name);
+    /// Leaves the text in `lower_`.
+    Words wordsInAnyCase(std::string_view text, Words wanted);
+    Words wordsInServer(Name server);
     const Piece& pieceOf(Millis time);
+    void takeStem(const SegmentId& id);
     Words wordsInId(const SegmentId& id, Words wanted);
 
     std::vector<std::string> words_;
@@ -38,13 +42,18 @@ private:
     Words numbered_ = 0;
     Words queued_ = 0;
     std::array<Words, static_cast<size_t>(SegmentState::kServed) + 1> byState_{};
-    absl::flat_hash_map<const std::string*, Piece> byName_;
+    /// By a hash of the name's address; a newcomer takes the slot.
+    std::vector<std::pair<const std::string*, Words>> byServer_{size_t{1} << kServerSlotBits};
+    std::string lower_;
     absl::flat_hash_map<Millis, Piece> byTime_;
 
     /// The last id without its partition, and what it holds.
     std::optional<SegmentId> stem_;
     Words stemWords_ = 0;
     std::string stemText_;
+    Piece dataSource_;
+    /// The words that some partition's number would complete.
+    Words completable_ = 0;
 };
 
 }  // namespace henge

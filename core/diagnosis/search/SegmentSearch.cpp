@@ -1,7 +1,10 @@
 #include "core/diagnosis/search/SegmentSearch.h"
 
-#include <hwy/contrib/sort/vqsort.h>
 #include <numeric>
+#include "core/base/Platform.h"
+#include "core/base/Text.h"
+#include "core/base/ThreadPool.h"
+#include "core/diagnosis/search/KeySort.h"
 #include "core/diagnosis/search/SegmentFilter.h"
 
 namespace henge {
@@ -12,51 +15,15 @@ const SegmentId& segmentOf(const QueueEntry* entry) {
     return *entry->segment;
 }  // NOLINT(bugprone-unchecked-optional-access)
 
-/// Numbers names as they come, and later tells each one's rank, so that a million rows sort as integers.
-class NameRanks {
-public:
-    int64_t numberOf(Name name) {
-        const auto [entry, isNew] = numbers_.try_emplace(&name.str(), std::ssize(names_));
-        if (isNew) names_.emplace_back(name, entry->second);
-        return entry->second;
-    }
+/// Fewer are not worth a thread.
+constexpr size_t kRowsPerThread = 50'000;
+constexpr size_t kMostThreads = 4;
+constexpr size_t kRowsAhead = 16;
 
-    void turnIntoRanks(std::vector<int64_t>& numbers) {
-        if (names_.empty()) return;
-        std::ranges::sort(names_);
-        std::vector<int64_t> ranks(names_.size());
-        for (int64_t rank = 0; rank < std::ssize(names_); ++rank) ranks[names_[rank].second] = rank;
-        for (int64_t& number : numbers) number = ranks[number];
-    }
-
-private:
-    absl::flat_hash_map<const std::string*, int64_t> numbers_;
-    std::vector<std::pair<Name, int64_t>> names_;
-};
-
-/// `positions` ascend. Where a key and a position fit in one word together, they sort twice as fast.
-void sortByKeys(std::vector<int>& positions, std::vector<int64_t> keys, bool isDescending) {
-    if (positions.empty()) return;
-    const auto [least, most] = std::ranges::minmax(keys);
-    const auto distance = [](int64_t low, int64_t high) {
-        return static_cast<uint64_t>(high) - static_cast<uint64_t>(low);
-    };
-    const auto rankAt = [&, least = least, most = most](size_t i) {
-        return isDescending ? distance(keys[i], most) : distance(least, keys[i]);
-    };
-    const auto numPositionBits = std::bit_width(static_cast<uint32_t>(positions.back()));
-    if (std::bit_width(distance(least, most)) + numPositionBits <= 64) {
-        auto* packed = reinterpret_cast<uint64_t*>(keys.data());
-        for (size_t i = 0; i < keys.size(); ++i) packed[i] = rankAt(i) << numPositionBits | positions[i];
-        hwy::Sorter()(packed, keys.size(), hwy::SortAscending());
-        for (size_t i = 0; i < keys.size(); ++i)
-            positions[i] = static_cast<int>(packed[i] & ((uint64_t{1} << numPositionBits) - 1));
-        return;
-    }
-    std::vector<hwy::uint128_t> pairs(keys.size());
-    for (size_t i = 0; i < keys.size(); ++i) pairs[i] = {static_cast<uint64_t>(positions[i]), rankAt(i)};
-    hwy::Sorter()(pairs.data(), pairs.size(), hwy::SortAscending());
-    for (size_t i = 0; i < keys.size(); ++i) positions[i] = static_cast<int>(pairs[i].lo);
+size_t numRowsBefore(const SegmentTable& table, size_t chunk) {
+    size_t count = 0;
+    for (const auto& rows : std::span(table.chunks()).first(chunk)) count += rows->size();
+    return count;
 }
 
 }  // namespace
@@ -85,28 +52,42 @@ std::span<const QueueEntry* const> SegmentSearch::queuedFor(const SegmentId& id)
     return {entries.begin(), entries.end()};
 }
 
-void SegmentSearch::forEach(std::string_view filter, const std::stop_token& stop, const Visitor& visit) const {
+template <class Visit>
+void SegmentSearch::scan(size_t firstChunk, size_t endChunk, std::string_view filter, const std::stop_token& stop,
+                         Visit visit) const {
+    const auto& chunks = snapshot_->segments.chunks();
     SegmentFilter words(filter);
+    const bool takesAll = trimmed(filter).empty() && scope_ == SegmentScope();
     const std::vector<const QueueEntry*>& queue = queueById();
     auto queued = queue.begin();
-    int position = 0;
-    for (const auto& chunk : snapshot_->segments.chunks()) {
-        if (stop.stop_requested()) return;
-        const bool mayBeQueued = queued != queue.end() && segmentOf(*queued) <= chunk->back().id;
-        for (const SegmentRow& row : *chunk) {
+    auto position = static_cast<int>(numRowsBefore(snapshot_->segments, firstChunk));
+    for (size_t number = firstChunk; number < endChunk && !stop.stop_requested(); ++number) {
+        const SegmentTable::Chunk& rows = *chunks[number];
+        const SegmentTable::Chunk& next = *chunks[std::min(number + 1, endChunk - 1)];
+        const bool mayBeQueued = queued != queue.end() && segmentOf(*queued) <= rows.back().id;
+        for (size_t index = 0; index < rows.size(); ++index, ++position) {
+            // Chunks and versions lie scattered, and waiting for them would take most of the time.
+            const auto* ahead = reinterpret_cast<const char*>(&next[std::min(index, next.size() - 1)]);
+            __builtin_prefetch(ahead);
+            __builtin_prefetch(ahead + sizeof(SegmentRow) / 2);
+            __builtin_prefetch(&rows[std::min(index + kRowsAhead, rows.size() - 1)].id.version.str());
+
+            const SegmentRow& row = rows[index];
             while (mayBeQueued && queued != queue.end() && segmentOf(*queued) < row.id) ++queued;
             const bool isQueued = mayBeQueued && queued != queue.end() && segmentOf(*queued) == row.id;
             const SegmentState state = stateOf(row);
-            if (scope_.contains(row, state) && words.accepts(row, state, isQueued))
+            if (takesAll || (scope_.contains(row, state) && words.accepts(row, state, isQueued)))
                 visit(row, position, state, isQueued);
-            ++position;
         }
     }
 }
 
+void SegmentSearch::forEach(std::string_view filter, const std::stop_token& stop, const Visitor& visit) const {
+    scan(0, snapshot_->segments.chunks().size(), filter, stop, visit);
+}
+
 std::vector<int> SegmentSearch::find(std::string_view filter, std::optional<SegmentField> sortBy, bool isDescending,
                                      const std::stop_token& stop) const {
-    NameRanks names;
     const auto keyOf = [&](const SegmentRow& row, int position, SegmentState state, bool isQueued) -> int64_t {
         switch (*sortBy) {
             case SegmentField::kDataSource: return position;
@@ -114,21 +95,36 @@ std::vector<int> SegmentSearch::find(std::string_view filter, std::optional<Segm
             case SegmentField::kPartition: return row.id.partition;
             case SegmentField::kState: return static_cast<int64_t>(state);
             case SegmentField::kSize: return row.numBytes;
-            case SegmentField::kServers: return names.numberOf(row.servers.empty() ? Name() : row.servers.front());
+            case SegmentField::kServers: return addressOf(row.servers.empty() ? Name() : row.servers.front());
             case SegmentField::kQueue: return isQueued ? 0 : 1;
-            default: return names.numberOf(row.id.version);
+            default: return addressOf(row.id.version);
         }
     };
-    std::vector<int> positions;
-    std::vector<int64_t> keys;
-    positions.reserve(snapshot_->segments.size());
-    if (sortBy) keys.reserve(snapshot_->segments.size());
-    forEach(filter, stop, [&](const SegmentRow& row, int position, SegmentState state, bool isQueued) {
-        positions.push_back(position);
-        if (sortBy) keys.push_back(keyOf(row, position, state, isQueued));
+    const SegmentTable& table = snapshot_->segments;
+    const size_t numParts = std::min({table.size() / kRowsPerThread + 1, numUsableCores(), kMostThreads});
+    const auto firstChunkOf = [&](size_t part) { return table.chunks().size() * part / numParts; };
+    // Each part writes from its own first row on, and the gaps are closed afterwards.
+    std::vector<int> positions(table.size());
+    std::vector<int64_t> keys(sortBy ? table.size() : 0);
+    std::vector<size_t> ends(numParts);
+    ThreadPool(numParts).forEach(numParts, [&](size_t part) {
+        size_t end = numRowsBefore(table, firstChunkOf(part));
+        scan(firstChunkOf(part), firstChunkOf(part + 1), filter, stop,
+             [&](const SegmentRow& row, int position, SegmentState state, bool isQueued) {
+                 if (sortBy) keys[end] = keyOf(row, position, state, isQueued);
+                 positions[end++] = position;
+             });
+        ends[part] = end;
     });
-    names.turnIntoRanks(keys);
-    if (sortBy && !stop.stop_requested()) sortByKeys(positions, std::move(keys), isDescending);
+    const auto closeGaps = [&](auto& values) {
+        for (size_t part = numParts; part-- > 0;)
+            values.erase(values.begin() + ends[part], values.begin() + numRowsBefore(table, firstChunkOf(part + 1)));
+    };
+    closeGaps(positions);
+    if (!sortBy || stop.stop_requested()) return positions;
+    closeGaps(keys);
+    if (sortBy == SegmentField::kServers || sortBy == SegmentField::kVersion) turnIntoRanks(keys);
+    sortByKeys(positions, std::move(keys), isDescending);
     return positions;
 }
 
