@@ -46,6 +46,8 @@ std::string_view productVersion() { return HENGE_VERSION; }
 
 void releaseFreeMemory() {
 #ifdef __GLIBC__
+    // The trim leaves the top of each thread's heap, which only this limits.
+    mallopt(M_TRIM_THRESHOLD, 24 << 20);
     malloc_trim(0);
 #endif
 }

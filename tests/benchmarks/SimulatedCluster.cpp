@@ -84,6 +84,9 @@ ServerReply SimulatedCluster::answerPoll(int server, const ServerRequest& reques
     Historical& historical = *historicals_[server];
     const int64_t counter = std::stoll(request.parameters.at("counter"));
     std::vector<std::pair<int, bool>> changes;
+    // Whole lists are written one at a time, or 200 busy threads would take the cores from what is measured.
+    std::unique_lock turn(listingMutex_, std::defer_lock);
+    if (counter < 0) turn.lock();
     std::unique_lock lock(mutex_);
     for (const Stopwatch waited; counter == std::ssize(historical.changes);) {
         if (request.isAbandoned() || waited.elapsedMillis() > 15 * kSecond) return {204};

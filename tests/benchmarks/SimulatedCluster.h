@@ -29,6 +29,7 @@ private:
     ServerReply answerPoll(int server, const ServerRequest& request);
 
     ZooKeeperServer zooKeeper_;
+    std::mutex listingMutex_;
     std::mutex mutex_;
     /// For each segment.
     std::vector<std::array<int, 2>> holders_;

@@ -48,21 +48,23 @@ Page::Page(const PageContext& context, const QString& name, const QString& title
     });
 }
 
-void Page::poll() {
+std::pair<uint64_t, uint64_t> Page::latestRevisions() const {
     const auto connection = sources().connection();
-    const auto revisions =
-        connection ? std::pair(connection->snapshot()->revision, connection->queryLog().latestSerial()) : revisions_;
+    return connection ? std::pair(connection->snapshot()->revision, connection->queryLog().latestSerial()) : revisions_;
+}
+
+void Page::poll() {
     // A large cluster changes all the time, and nobody reads its figures ten times a second.
     const bool isResting = revisions_.first != 0 && sources().snapshot()->segments.size() >= kLargeCluster &&
                            sinceRefresh_.elapsedMillis() < kRestMillis;
-    if (isResting) return;
-    if (std::exchange(revisions_, revisions) != revisions || sinceRefresh_.elapsedMillis() >= kSecond) refreshNow();
+    if (!isResting && (revisions_ != latestRevisions() || sinceRefresh_.elapsedMillis() >= kSecond)) refreshNow();
 }
 
 void Page::takeFocus() { (mainWidget_ && mainWidget_->isVisibleTo(this) ? mainWidget_ : this)->setFocus(); }
 
 void Page::refreshNow() {
     sinceRefresh_ = {};
+    revisions_ = latestRevisions();
     const auto snapshot = sources().snapshot();
     if (snapshot->serverList.hasData()) {
         refresh(snapshot);

@@ -57,6 +57,7 @@ protected:
     QHBoxLayout& tools() const { return *tools_; }
 
 private:
+    std::pair<uint64_t, uint64_t> latestRevisions() const;
     void refreshNow();
     Notice connectionNotice(const Freshness& serverList) const;
 

@@ -172,7 +172,10 @@ Result<Forecast> forecast(Inquiry& inquiry, const Scenario& scenario) {
             for (const SegmentRow& row : *chunk) rows.push_back(&row);
         }
         const Course unchanged(rows, *book, fleet, now, now);
-        const Course changed(rows, changedBook, changedFleet, now, result.date);
+        std::optional<Course> other;
+        const bool hasChange = !scenario.rules.empty() || scenario.changesServers() || scenario.date;
+        const Course& changed =
+            hasChange ? other.emplace(rows, changedBook, changedFleet, now, result.date) : unchanged;
         result.losses = findLosses(rows, changed, unchanged, brokers);
         result.markedUnused = findMarkedUnused(rows, changed, unchanged);
         result.shortfalls = shortfallsOf(changed, unchanged);
