@@ -7,6 +7,7 @@
 #include "core/base/SmileParser.h"
 #include "core/base/SmileWriter.h"
 #include "core/node/HistoricalNode.h"
+#include "core/node/query/QueryEndpoint.h"
 
 namespace henge {
 
@@ -19,7 +20,6 @@ constexpr Millis kMillisToFinishBatch = 50;
 constexpr Millis kMillisToGatherChanges = 30;
 /// A Coordinator repeats what is pending at once.
 constexpr Millis kMaxUnreportedAge = 5 * kSecond;
-constexpr std::string_view kSmileType = "application/x-jackson-smile";
 
 int64_t numberParameter(const ServerRequest& request, const std::string& name, std::optional<int64_t> fallback = {}) {
     const auto found = request.parameters.find(name);
@@ -42,11 +42,6 @@ bool waitWithin(const ServerRequest& request, Millis timeout, const std::functio
         left = timeout - static_cast<Millis>(stopwatch.elapsedMillis());
     }
     return false;
-}
-
-bool namesSmile(const ServerRequest& request, const std::string& header) {
-    const auto found = request.headers.find(header);
-    return found != request.headers.end() && found->second == kSmileType;
 }
 
 ServerReply encodedFor(const ServerRequest& request, std::string json) {

@@ -200,6 +200,7 @@ void runIdle(WindowDriver& ui, Simulator& simulator) {
         int64_t total = 0;
         for (const auto& [path, count] : requests.asObject()) total += count.asInteger();
         fmt::print("A minute on {}: {} requests, {}\n", page.toStdString(), total, requests.dump());
+        std::fflush(stdout);
     }
 }
 

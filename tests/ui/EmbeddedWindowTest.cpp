@@ -146,7 +146,7 @@ private slots:
         QVERIFY(ui_->click("Drop 2 segments"));
         WAIT_EQUAL(ui_->numRows("segmentTable"), numOrders - 2);
         QCOMPARE(ui_->table("segmentTable").numSelected(), 0);
-        QVERIFY(ui_->shows("Not here"));
+        QVERIFY(ui_->shows("Unused or gone"));
     }
 
     void explainsASegmentAndARange() {

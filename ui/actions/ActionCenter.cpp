@@ -98,11 +98,12 @@ void ActionCenter::poll() {
     readOnly_->setText(clusterPath_ && clusterPath_->allowsChanges() ? "Changes allowed" : "Read-only");
     readOnly_->setVisible(isCluster);
     switch_->setVisible(isCluster);
+    if (drainPanel_) drainPanel_->poll();
     const QString drain = drainPanel_                                               ? drainPanel_->summary()
                           : !isCluster || drainingServers(context_.sources).empty() ? ""
                                                                                     : "Drain progress";
     drainButton_->setText(drain);
-    drainButton_->setVisible(!drain.isEmpty());
+    drainButton_->setVisible(!drain.isEmpty() && !context_.sources.isPast());
 }
 
 void ActionCenter::begin(const Action& action) {

@@ -83,8 +83,21 @@ void DrainPanel::follow(const std::vector<Name>& servers) {
     look();
 }
 
+void DrainPanel::poll() {
+    if (!watch_) return;
+    if (isHidden() && listedServers().empty()) return deleteLater();
+    if (numClears_ == connection_->evidence().numClears()) return;
+    for (DrainStatus& each : statuses_) {
+        if (each.state == State::kSafeToTerminate)
+            each = {.server = each.server, .state = State::kDraining, .text = "Looking…"};
+    }
+    showStatuses();
+    look();
+}
+
 void DrainPanel::look() {
     pause_.stop();
+    numClears_ = connection_->evidence().numClears();
     job_.start([watch = watch_,
                 connection = connection_](const std::stop_token& stop) { return watch->look(*connection, stop); },
                [this](Result<std::vector<DrainStatus>> statuses) {

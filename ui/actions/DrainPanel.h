@@ -20,6 +20,8 @@ public:
 
     /// A few words for the status line.
     QString summary() const;
+    /// Looks again at once after any action, and goes once it is hidden and has nothing left to follow.
+    void poll();
 
 signals:
     void cancelWanted(const std::vector<henge::Name>& servers);
@@ -32,6 +34,7 @@ private:
     std::shared_ptr<Connection> connection_;
     std::vector<DrainStatus> statuses_;
     std::shared_ptr<DrainWatch> watch_;
+    uint64_t numClears_ = 0;
     Job job_;
     QTimer pause_;
     QVBoxLayout* rows_ = makeColumn(14);

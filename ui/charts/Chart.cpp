@@ -285,6 +285,12 @@ void Chart::drawOverTime() {
         name->setText(level.name);
     }
 
+    if (data_.moment) {
+        auto* line = new QCPItemStraightLine(plot_);
+        line->point1->setCoords(static_cast<double>(*data_.moment), 0);
+        line->point2->setCoords(static_cast<double>(*data_.moment), plot_->yAxis->range().upper);
+        line->setPen(QPen(colorOf(ColorRole::kWarning), 1.6));
+    }
     cursor_ = new QCPItemStraightLine(plot_);
     cursor_->setPen(colorOf(ColorRole::kFaintText));
     setCursorTime(cursorTime_);
@@ -322,7 +328,8 @@ void Chart::drawLegend() {
         const int numShown = plot_->plottable()->interface1D()->dataCount();
         if (numShown < std::ssize(data_.categories)) entries << QString("First %1 rows").arg(numShown);
     }
-    if (data_.categories.empty()) entries << "<nobr>(" + zoneNameOf(data_) + " time)</nobr>";
+    if (data_.categories.empty())
+        entries << QString("<nobr>(%1)</nobr>").arg(zoneNameOf(data_) == "UTC" ? "UTC" : "local time");
     if (zoom_) entries << "Double-click to zoom out";
     legend_->setText(entries.join("&nbsp;&nbsp;&nbsp; "));
 }

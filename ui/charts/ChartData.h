@@ -44,6 +44,8 @@ struct ChartData {
     std::optional<Interval> span;
     /// Its times are those of rows or segments, and so in UTC whatever zone is on show.
     bool isDataTime = false;
+    /// A line down the chart.
+    std::optional<Millis> moment;
 };
 
 /// From `since` until now, and no less than 20 seconds, so that a young chart does not race.

@@ -64,7 +64,7 @@ ListTable<JournalEntry>* makeEventTable() {
 }
 
 ChartData eventChartOf(const JournalSearch& search) {
-    ChartData data{.unit = Unit::kCount};
+    ChartData data{.unit = Unit::kCount, .moment = search.filter.around};
     if (search.watchedTimes.empty()) return data;
     const Millis length = search.bucketLength;
     const Millis first = search.watchedTimes.front().start;

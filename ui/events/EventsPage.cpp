@@ -1,6 +1,7 @@
 #include "ui/events/EventsPage.h"
 
 #include <QComboBox>
+#include <QHeaderView>
 #include <QLineEdit>
 #include "core/base/Units.h"
 #include "core/operations/history/Replay.h"
@@ -42,6 +43,7 @@ EventsPage::EventsPage(const PageContext& context)
             [this] { askWhereToSaveRecording(this, [this](const Path& target) { save(target); }); });
     connect(table_, &DataTable::selectionRenewed, this,
             [this] { showMoment_->setEnabled(table_->numSelected() == 1); });
+    connect(&table_->rows(), &TableModel::rearranged, this, &EventsPage::scrollToMoment);
     connect(table_, &DataTable::activated, this, &EventsPage::showSelectedMoment);
     connect(showMoment_, &QPushButton::clicked, this, &EventsPage::showSelectedMoment);
 }
@@ -115,6 +117,20 @@ void EventsPage::showSearch() {
                             formatCount(std::ssize(search.listed)));
     }
     tableCard_->setNote(toQt(note));
+}
+
+void EventsPage::scrollToMoment() {
+    if (!search_ || table_->rows().rowCount() != std::ssize(search_->listed)) return;
+    const std::optional<Millis> moment = search_->filter.around;
+    if (std::exchange(scrolledTo_, moment) == moment || table_->horizontalHeader()->sortIndicatorSection() >= 0) return;
+    // The newest is first, so this counts the rows above the last event that had happened.
+    const auto numLater = std::ranges::count_if(
+        search_->listed, [&](const JournalEntry& entry) { return moment && entry.recordedAt > *moment; });
+    const JournalEntry* chosen = table_->selectedItem();
+    if (chosen && chosen->recordedAt == moment) return;
+    const int row = std::min(static_cast<int>(numLater), table_->rows().rowCount() - 1);
+    moment ? table_->selectRow(row) : table_->clearSelection();
+    table_->scrollTo(table_->rows().index(row, 0), QAbstractItemView::PositionAtCenter);
 }
 
 void EventsPage::showSelectedMoment() {

@@ -19,6 +19,7 @@ private:
     JournalFilter wantedFilter() const;
     void startSearch();
     void showSearch();
+    void scrollToMoment();
     void showSelectedMoment();
     void save(const Path& target);
 
@@ -38,6 +39,7 @@ private:
     JournalFilter searchedFor_;
     Stopwatch sinceSearch_;
     std::optional<Error> problem_;
+    std::optional<Millis> scrolledTo_;
     Job searchJob_;
     Job saveJob_;
 };

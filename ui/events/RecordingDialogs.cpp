@@ -30,7 +30,7 @@ void askWhereToSaveRecording(QWidget* parent, const std::function<void(const Pat
     QFileDialog* dialog = makeRecordingDialog(parent, "Save the history as a recording", then);
     dialog->setAcceptMode(QFileDialog::AcceptSave);
     dialog->setDefaultSuffix("henge");
-    dialog->selectFile(QDateTime::currentDateTimeUtc().toString("yyyy-MM-dd-HHmm") + ".henge");
+    dialog->selectFile(QDateTime::currentDateTimeUtc().toString("yyyy-MM-dd-HHmm") + "-UTC.henge");
     dialog->open();
 }
 

@@ -77,7 +77,14 @@ void LatencyPage::addForThisRun(const std::vector<LatencySource>& added) {
 const std::shared_ptr<LatencyHub>& LatencyPage::hub() {
     const std::shared_ptr<Connection>& cluster = sources().cluster();
     if (clusterHub_ && (!cluster || cluster->title() != clusterHub_->cluster())) clusterHub_.reset();
-    const bool isEmbedded = sources().isEmbeddedShown() || !cluster;
+    if (sources().isRecordingShown()) {
+        // A recording holds no query times, but the request logs of its time can be laid beside it.
+        if (!recordingHub_ || recordingHub_->cluster() != sources().recording().string())
+            recordingHub_ = std::make_shared<LatencyHub>(sources().recording().string(), Path(),
+                                                         std::make_shared<LatencyCollector>());
+        return recordingHub_;
+    }
+    const bool isEmbedded = sources().isEmbeddedShown() || !cluster || sources().snapshot()->isStandalone;
     std::shared_ptr<LatencyHub>& shown = isEmbedded ? embeddedHub_ : clusterHub_;
     if (!shown) {
         shown =
@@ -103,12 +110,17 @@ void LatencyPage::catchUp() {
 }
 
 void LatencyPage::refresh(const std::shared_ptr<const ClusterSnapshot>& snapshot) {
-    if (sources().isPast())
-        return showNotice({"latency", "No query times for this moment",
-                           "A history keeps servers, segments and queues, but no query times."});
     const bool hasSources = !hub()->sources().empty();
-    if (hasSources == view_->isHidden()) view_->setCurrentIndex(hasSources ? kRealQueries : kProbes);
+    if (sources().isPast() && !hasSources) {
+        return showNotice({"latency",
+                           "No query times for this moment",
+                           "A history holds no query times. Add the request logs of that time to see them here.",
+                           {adders_.front()}});
+    }
+    if (hasSources == view_->isHidden() || sources().isPast())
+        view_->setCurrentIndex(hasSources ? kRealQueries : kProbes);
     view_->setVisible(hasSources);
+    view_->setEnabled(!sources().isPast());
     const bool isProbes = !hasSources || view_->currentIndex() == kProbes;
     if (!hasSources && sources().connection()->queryLog().latestSerial() == 0) {
         std::vector actions = adders_;
@@ -176,7 +188,12 @@ void LatencyPage::showTraffic(const ClusterSnapshot& snapshot) {
         if (!pause_->isChecked()) traffic_->showLoads(snapshot);
         return views_->setCurrentWidget(trafficArea_);
     }
-    if (range_->currentIndex() > 0 || feed_->currentIndex() > 0) {
+    if (sources().isPast() && report_) {
+        nothing_->setNotice({"search",
+                             "No queries until this moment",
+                             "Go to a later moment, or add older request logs.",
+                             {showSources_}});
+    } else if (range_->currentIndex() > 0 || feed_->currentIndex() > 0) {
         nothing_->setNotice({"search", "No such queries", "Choose a longer time, or another source."});
     } else {
         nothing_->setNotice({"waiting",
@@ -197,7 +214,8 @@ void LatencyPage::renewReport() {
 void LatencyPage::requestReport(bool waitsForSources) {
     LatencyRequest request;
     const Millis length = kRanges.at(range_->currentIndex()).second;
-    if (length > 0) request.since = now() - length;
+    if (length > 0) request.since = sources().clock() - length;
+    if (sources().isPast()) request.until = sources().clock();
     if (feed_->currentIndex() > 0) request.feed = kLatencyFeeds.at(feed_->currentIndex() - 1);
     reportedRevision_ = hub()->collector()->store().revision();
     sinceReport_ = {};

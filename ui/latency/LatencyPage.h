@@ -39,6 +39,7 @@ private:
     /// Both go on collecting, whichever is on show.
     std::shared_ptr<LatencyHub> embeddedHub_;
     std::shared_ptr<LatencyHub> clusterHub_;
+    std::shared_ptr<LatencyHub> recordingHub_;
     std::vector<QAction*> adders_;
     QAction* showSources_;
 

@@ -95,7 +95,7 @@ ListTable<ReportedQuery>* makeSlowQueryTable() {
          .keyOf = [](const ReportedQuery& query) {
              return fmt::format("{} {} {}", query.endedAt, query.server, query.id);
          }});
-    table->setSpareColumns({"Server", "Ended", "Datasource"});
+    table->setSpareColumns({"Server", "Datasource", "Ended"});
     return table;
 }
 

@@ -29,7 +29,7 @@ TrafficView::TrafficView(Commands& commands) : commands_(commands) {
 
     QVBoxLayout* charts = makeColumn();
     charts->addWidget(timesCard_, 5);
-    charts->addWidget(new Card("Cache hit rate", hitRates_), 3);
+    charts->addWidget(hitRatesCard_, 3);
     charts->addWidget(loadsCard_, 3);
     QVBoxLayout* tables = makeColumn();
     tables->addWidget(linesCard_, 5);
@@ -77,9 +77,11 @@ void TrafficView::showLines() {
 }
 
 void TrafficView::showCharts() {
+    const bool hasLookups = report_->total.overall.hitRate().has_value();
+    hitRatesCard_->setMaximumHeight(hasLookups ? QWIDGETSIZE_MAX : hitRatesCard_->minimumSizeHint().height());
     const QString when = toQt(fmt::format("in each {}", formatAge(report_->step)));
     hitRates_->setPlaceholder(
-        report_->total.overall.hitRate() ? "No lookups were reported for this one."
+        hasLookups ? "No lookups were reported for this one."
         : report_->feed == LatencyFeed::kRequestLog
             ? "Request logs have no cache hits. The HTTP emitter and Prometheus do."
             : "No lookups in a cache were reported. Druid's caches, and its CacheMonitor, are off by default.");

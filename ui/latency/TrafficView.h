@@ -33,6 +33,7 @@ private:
     ListTable<LatencyRow>* lines_ = makeLatencyTable();
     ListTable<ReportedQuery>* slowest_ = makeSlowQueryTable();
     Card* timesCard_ = new Card("Query time", times_);
+    Card* hitRatesCard_ = new Card("Cache hit rate", hitRates_);
     Card* loadsCard_ = new Card("Segment loads", loads_);
     Card* linesCard_ = new Card("Percentiles", lines_);
     Card* slowestCard_ = new Card("Slowest", slowest_);

@@ -111,7 +111,7 @@ void ReplicaView::describeSelected() {
     QStringList lines;
     if (!segment->difference.empty()) lines << sentence(segment->difference);
     for (const SegmentReplicas::Copy& copy : segment->copies) {
-        lines << toQt(copy.server.str() + ": " +
+        lines << toQt(copy.server.str() + (copy.isOdd ? " (odd): " : ": ") +
                       (copy.failure.empty() ? countOf(copy.numRows, "row") + " in " + formatDuration(copy.millis)
                                             : shortened(copy.failure, 300)));
     }

@@ -24,7 +24,7 @@ Cell queuedWorkCell(std::span<const QueueEntry* const> entries) {
 std::vector<TableColumn> SegmentRows::columns() {
     using enum TableColumn::Kind;
     return {{"Datasource", kWideId}, {"Interval (UTC)"}, {"Part", kNumber}, {"State"},
-            {"Size", kNumber},       {"Servers"},        {"Queued"},        {"Version", kWideProse}};
+            {"Size", kNumber},       {"Servers"},        {"Queued"},        {"Version", kWideId}};
 }
 
 Cell SegmentRows::cell(int row, int column) const {

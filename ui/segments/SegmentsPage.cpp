@@ -159,7 +159,7 @@ void SegmentsPage::refresh(const std::shared_ptr<const ClusterSnapshot>& snapsho
     }
     const bool isOwn = sources().isEmbeddedShown() && !sources().isJoined();
     const bool isTable = views_->currentWidget() == table_;
-    change_->setVisible(isTable && !isOwn);
+    change_->setVisible(isTable && !isOwn && !sources().isPast());
     load_->setVisible(isOwn);
     drop_->setVisible(isTable && isOwn);
     showContent();

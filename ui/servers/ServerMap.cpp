@@ -83,7 +83,7 @@ void ServerMap::arrange() {
             maxBytes += first->maxBytes;
         }
         band.remark = toQt(countOf(place, "server")) + ", " + fillText(held.numBytes, maxBytes);
-        top = tiles_.back().bottom() + em;
+        top = tiles_.back().bottom() + em * 3 / 2;
     }
     setMinimumHeight(top);
 }
@@ -206,17 +206,29 @@ void ServerMap::paintFlow(QPainter& painter, const SegmentFlow& flow) const {
     const QRectF from = tileOf(flow.from);
     const QRectF to = tileOf(flow.to);
     if (from.isEmpty() || to.isEmpty()) return;
-    // It bends to one side, so that the two directions between two servers stay apart.
+    QPainterPath path;
     const QPointF way = to.center() - from.center();
-    const QPointF bend = (from.center() + to.center()) / 2 + QPointF(way.y(), -way.x()) / 12;
-    const QPointF tip = edgeOf(to, bend);
-    QPainterPath path(edgeOf(from, bend));
-    path.quadTo(bend, tip);
+    if (way.y() == 0 && !isDense()) {
+        // Below the row, clear of the tiles between. It leaves and enters on other sides than its opposite does.
+        const QPointF side(std::copysign(from.width() / 5, way.x()), 0);
+        const QPointF start = QPointF(from.center().x(), from.bottom()) + (way.x() > 0 ? side : 2 * side);
+        const QPointF end = QPointF(to.center().x(), to.bottom()) - (way.x() > 0 ? side : 2 * side);
+        const QPointF depth(0, fontMetrics().height() * (std::abs(way.x()) > 1.5 * from.width() ? 1.8 : 1.2));
+        path.moveTo(start);
+        path.cubicTo(start + depth, end + depth, end);
+    } else {
+        // It bends to one side, so that the two directions between two servers stay apart.
+        const QPointF bend = (from.center() + to.center()) / 2 + QPointF(way.y(), -way.x()) / 12;
+        path.moveTo(edgeOf(from, bend));
+        path.quadTo(bend, edgeOf(to, bend));
+    }
+    const QPointF tip = path.currentPosition();
     const double age = std::clamp(static_cast<double>(clock_ - flow.lastAt) / kFlowAge, 0.0, 1.0);
     QColor color = colorOf(ColorRole::kAccent);
     color.setAlphaF(static_cast<float>(1 - 0.75 * age));
     painter.strokePath(path, QPen(color, std::min(1.5 + std::log10(static_cast<double>(flow.moved.numSegments)), 3.5)));
-    const QLineF back = QLineF(tip, bend).unitVector();
+    const QLineF back =
+        QLineF(tip, path.pointAtPercent(path.percentAtLength(std::max(path.length() - 9, 0.0)))).unitVector();
     const QPointF along = (back.p2() - back.p1()) * 9;
     const QPointF across(along.y() / 2, -along.x() / 2);
     painter.setPen(Qt::NoPen);

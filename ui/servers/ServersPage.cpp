@@ -68,8 +68,10 @@ ServersPage::ServersPage(const PageContext& context)
     view_->addItems({"Table", "Map"});
     QVBoxLayout* mapColumn = makeColumn(0);
     mapColumn->addWidget(makeScrolling(map_), 1);
-    mapColumn->addWidget(moves_);
-    moves_->setContentsMargins(kGap, 4, kGap, 4);
+    QHBoxLayout* foot = makeRow();
+    foot->setContentsMargins(kGap, 4, kGap, 6);
+    foot->addWidget(moves_);
+    mapColumn->addLayout(foot);
     views_->addWidget(table_);
     views_->addWidget(wrapLayout(mapColumn));
     map_->setContextMenuPolicy(Qt::CustomContextMenu);
@@ -162,7 +164,9 @@ void ServersPage::showMapMenu(const QPoint& position) {
     auto* menu = new QMenu(this);
     menu->setAttribute(Qt::WA_DeleteOnClose);
     addSubjectEntries(*menu, {sources(), commands()}, {ServerRef{map_->selected()}});
-    menu->popup(map_->mapToGlobal(position));
+    // The Menu key names no position.
+    const QRect tile = map_->tileOf(map_->selected());
+    menu->popup(map_->mapToGlobal(tile.contains(position) ? position : tile.center()));
 }
 
 void ServersPage::refreshCoordination() {

@@ -116,7 +116,11 @@ QLineEdit* makeFilterField(QWidget* owner, const QString& hint) {
         field->setFocus();
         field->selectAll();
     });
-    new QShortcut(QKeySequence::Cancel, field, field, &QLineEdit::clear, Qt::WidgetShortcut);
+    // Once it is empty, Esc is for the dialog around it.
+    auto* clearing = new QShortcut(QKeySequence::Cancel, field, field, &QLineEdit::clear, Qt::WidgetShortcut);
+    clearing->setEnabled(false);
+    QObject::connect(field, &QLineEdit::textChanged, clearing,
+                     [clearing](const QString& text) { clearing->setEnabled(!text.isEmpty()); });
     return field;
 }
 

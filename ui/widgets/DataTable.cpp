@@ -7,6 +7,7 @@
 #include <QScrollBar>
 
 #include <QJsonObject>
+#include <ranges>
 #include "ui/widgets/CellDelegate.h"
 #include "ui/widgets/TableHeader.h"
 
@@ -208,10 +209,19 @@ void DataTable::fitColumns() {
         if (std::ranges::count(spareColumns_, column) == 0)
             missing += std::min(contentWidths_[column], 12 * em) - widths[column];
     }
+    std::vector<int> hidden;
     for (const int column : spareColumns_) {
-        setColumnHidden(column, spare < missing);
-        if (spare >= missing) continue;
+        if (spare >= missing) break;
         spare += widths[column];
+        hidden.push_back(column);
+    }
+    // A broad column that had to go may leave room for narrow ones that went before it.
+    for (const int column : std::views::reverse(spareColumns_)) {
+        const bool wentAway = std::ranges::count(hidden, column) > 0;
+        const bool isHidden = wentAway && spare - widths[column] < missing;
+        setColumnHidden(column, isHidden);
+        if (wentAway && !isHidden) spare -= widths[column];
+        if (!isHidden) continue;
         std::erase(wide, column);
         std::erase(unchosen, column);
     }

@@ -92,6 +92,8 @@ std::vector<CommandPalette::Entry> CommandPalette::namedEntries() const {
                                emit commands->detailsWanted(subject);
                            }});
     }
+    if (Sources* sources = &context_.sources; sources->isPast() && !sources->isRecordingShown())
+        entries.push_back({"Back to now", "Command", "events", [sources] { sources->showPresent(); }});
     for (QAction* action : {commands->connectToCluster, commands->showEmbedded, commands->loadSample,
                             commands->loadFiles, commands->loadFolder, commands->openRecording, commands->showActionLog,
                             commands->showLocalTime, commands->darkTheme, commands->resetLayout}) {

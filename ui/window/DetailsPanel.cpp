@@ -29,9 +29,10 @@ void addState(std::vector<Fact>& facts, const Cell& state) {
 std::vector<Fact> factsOf(const ClusterSnapshot& snapshot, const SegmentId& id) {
     std::vector<Fact> facts{{kTitle, toQt(id.dataSource.str())}};
     const SegmentRow* row = snapshot.segments.find(id);
-    addState(facts,
-             row ? segmentStateCell(stateOf(*row, snapshot.knowsAllCopies()))
-                 : Cell{.text = "Not here", .toolTip = "It is neither used nor served now.", .tone = Tone::kMuted});
+    addState(facts, row ? segmentStateCell(stateOf(*row, snapshot.knowsAllCopies()))
+                        : Cell{.text = "Unused or gone",
+                               .toolTip = "It is neither used nor served now. Its explanation tells which, and why.",
+                               .tone = Tone::kMuted});
     facts.insert(facts.end(), {{kHeading, "Segment"},
                                {kPair, "From (UTC)", toQt(formatBriefTime(id.interval.start))},
                                {kPair, "Until (UTC)", toQt(formatBriefTime(id.interval.end))},

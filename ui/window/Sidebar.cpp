@@ -3,9 +3,12 @@
 #include <QButtonGroup>
 #include <QMenu>
 
+#include "core/operations/profiles/ProfileStore.h"
 #include "ui/base/Commands.h"
 #include "ui/base/Sources.h"
 #include "ui/base/Wording.h"
+#include "ui/connect/AddressForm.h"
+#include "ui/connect/ConnectDialog.h"
 #include "ui/membership/MembershipViews.h"
 #include "ui/widgets/Controls.h"
 
@@ -59,6 +62,11 @@ Sidebar::Sidebar(const PageContext& context, const std::vector<Page*>& pages)
 void Sidebar::markPage(int index) { pageButtons_->button(index)->setChecked(true); }
 
 void Sidebar::refreshSource() {
+    // The connection dialog tells of a file that cannot be read.
+    profileJob_.start([](const std::stop_token&) { return attempt([] { return ProfileStore().list(); }); },
+                      [this](Result<std::vector<ClusterAddress>> saved) {
+                          profiles_ = std::move(saved).value_or(std::vector<ClusterAddress>());
+                      });
     const QString title = context_.sources.title();
     source_->setText(plainCaption(fontMetrics().elidedText(title, Qt::ElideMiddle, minimumWidth() - 90)));
     source_->setToolTip(plainToolTip("Showing " + title + ". Click for another source."));
@@ -78,6 +86,11 @@ void Sidebar::fillMenu(QMenu& menu) {
     if (const Path recording = sources->recording(); !recording.empty()) {
         menu.addAction(themedIcon("events"), plainCaption(toQt(recording.filename().string())), sources,
                        [sources, recording] { sources->openRecording(recording); });
+    }
+    for (const ClusterAddress& profile : profiles_) {
+        if (sources->cluster() && sources->cluster()->title() == profile.profileName) continue;
+        menu.addAction(profileIcon(profile.profileColor), plainCaption(toQt(profile.profileName)), this,
+                       [this, profile] { connectOrAsk(context_, profile, window()); });
     }
     menu.addSeparator();
     addMembershipEntries(menu, context_);

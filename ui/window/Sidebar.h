@@ -2,6 +2,8 @@
 
 #include <QFrame>
 
+#include "core/client/ClusterAddress.h"
+#include "ui/base/Job.h"
 #include "ui/base/Page.h"
 
 class QButtonGroup;
@@ -13,7 +15,6 @@ namespace henge {
 /// The source switcher, the pages and the theme switch.
 class Sidebar final : public QFrame {
 public:
-    /// `darkTheme` is checkable.
     Sidebar(const PageContext& context, const std::vector<Page*>& pages);
 
     void markPage(int index);
@@ -23,6 +24,8 @@ private:
     void fillMenu(QMenu& menu);
 
     PageContext context_;
+    std::vector<ClusterAddress> profiles_;
+    Job profileJob_;
     QPushButton* source_;
     QButtonGroup* pageButtons_;
 };

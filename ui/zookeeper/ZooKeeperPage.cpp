@@ -80,10 +80,8 @@ Notice ZooKeeperPage::absenceNotice() const {
                 "It reaches the cluster by its URL alone. Give it ZooKeeper's address to see the tree.",
                 {commands().changeAddress}};
     }
-    return {"zookeeper",
-            "ZooKeeper's tree is not recorded",
-            "It shows only for a live cluster, at the present moment.",
-            {commands().connectToCluster}};
+    return {"zookeeper", "ZooKeeper's tree is not recorded",
+            "It shows only for a live cluster, at the present moment."};
 }
 
 bool ZooKeeperPage::openSession() {

@@ -138,23 +138,27 @@ void LatencyArchive::rebuild() {
     }
 }
 
-int64_t LatencyArchive::countSince(Millis time, std::optional<Vantage> vantage) const {
-    if (const size_t level = levelAt(time); level < kSteps.size()) time = startOfStep(time, kSteps[level]);
+int64_t LatencyArchive::countIn(Interval times, std::optional<Vantage> vantage) const {
+    if (const size_t level = levelAt(times.start); level < kSteps.size())
+        times.start = startOfStep(times.start, kSteps[level]);
     int64_t count = 0;
     for (const auto& [name, track] : shelves_[shelfOf(LatencyGrouping::kServer, vantage)]) {
-        for (auto step = track.lower_bound(time); step != track.end(); ++step)
+        for (auto step = track.lower_bound(times.start); step != track.end() && step->first < times.end; ++step)
             count += vantage ? step->second.times.count() : 1;
     }
     return count;
 }
 
-Interval LatencyArchive::spanSince(Millis time) const {
-    if (const size_t level = levelAt(time); level < kSteps.size()) time = startOfStep(time, kSteps[level]);
+Interval LatencyArchive::spanIn(Interval times) const {
+    if (const size_t level = levelAt(times.start); level < kSteps.size())
+        times.start = startOfStep(times.start, kSteps[level]);
     Interval span{kEternity.end, kEternity.start};
     for (const Shelf& shelf : shelves_) {
         for (const auto& [name, track] : shelf) {
-            if (const auto first = track.lower_bound(time); first != track.end())
-                span = {std::min(span.start, first->first), std::max(span.end, track.rbegin()->first + 1)};
+            const auto first = track.lower_bound(times.start);
+            if (first == track.end() || first->first >= times.end) continue;
+            span = {std::min(span.start, first->first),
+                    std::max(span.end, std::prev(track.lower_bound(times.end))->first + 1)};
         }
     }
     return span;
@@ -167,8 +171,8 @@ Millis LatencyArchive::stepFor(const Interval& span) const {
     return kSteps.back();
 }
 
-void LatencyArchive::gather(const Track& track, Millis since, Millis step, Track& into) {
-    for (auto each = track.lower_bound(since); each != track.end(); ++each)
+void LatencyArchive::gather(const Track& track, const Interval& times, Millis step, Track& into) {
+    for (auto each = track.lower_bound(times.start); each != track.end() && each->first < times.end; ++each)
         into[startOfStep(each->first, step)].append(each->second);
 }
 
@@ -183,21 +187,21 @@ LatencyLine LatencyArchive::lineOf(const std::string& name, std::optional<Vantag
     return line;
 }
 
-std::vector<LatencyLine> LatencyArchive::lines(LatencyGrouping grouping, std::optional<Vantage> vantage, Millis since,
-                                               Millis step) const {
+std::vector<LatencyLine> LatencyArchive::lines(LatencyGrouping grouping, std::optional<Vantage> vantage,
+                                               const Interval& times, Millis step) const {
     std::vector<LatencyLine> found;
     for (const auto& [name, track] : shelves_[shelfOf(grouping, vantage)]) {
         Track gathered;
-        gather(track, since, step, gathered);
+        gather(track, times, step, gathered);
         if (!gathered.empty()) found.push_back(lineOf(name, vantage, std::move(gathered)));
     }
     return found;
 }
 
-LatencyLine LatencyArchive::total(std::optional<Vantage> vantage, Millis since, Millis step) const {
+LatencyLine LatencyArchive::total(std::optional<Vantage> vantage, const Interval& times, Millis step) const {
     Track gathered;
     for (const auto& [name, track] : shelves_[shelfOf(LatencyGrouping::kServer, vantage)])
-        gather(track, since, step, gathered);
+        gather(track, times, step, gathered);
     return lineOf({}, vantage, std::move(gathered));
 }
 

@@ -22,16 +22,16 @@ public:
     // An unset vantage stands for the cache lookups.
 
     /// Of queries, or of steps with lookups.
-    int64_t countSince(Millis time, std::optional<Vantage> vantage) const;
-    /// Empty if nothing was counted since then.
-    Interval spanSince(Millis time) const;
+    int64_t countIn(Interval times, std::optional<Vantage> vantage) const;
+    /// Empty if nothing was counted then.
+    Interval spanIn(Interval times) const;
     /// The shortest step that covers `span` in a chart's worth of points, and that the counts there are fine enough
     /// for.
     Millis stepFor(const Interval& span) const;
 
-    std::vector<LatencyLine> lines(LatencyGrouping grouping, std::optional<Vantage> vantage, Millis since,
+    std::vector<LatencyLine> lines(LatencyGrouping grouping, std::optional<Vantage> vantage, const Interval& times,
                                    Millis step) const;
-    LatencyLine total(std::optional<Vantage> vantage, Millis since, Millis step) const;
+    LatencyLine total(std::optional<Vantage> vantage, const Interval& times, Millis step) const;
 
     bool isRounded() const { return isRounded_; }
     size_t numBytes() const { return numBytes_; }
@@ -56,7 +56,7 @@ private:
     static constexpr size_t kBytesPerStep = sizeof(Track::value_type) + 64;
 
     static size_t shelfOf(LatencyGrouping grouping, std::optional<Vantage> vantage);
-    static void gather(const Track& track, Millis since, Millis step, Track& into);
+    static void gather(const Track& track, const Interval& times, Millis step, Track& into);
     static LatencyLine lineOf(const std::string& name, std::optional<Vantage> vantage, Track track);
 
     /// An index of `kSteps`, or its size for a time that is forgotten.

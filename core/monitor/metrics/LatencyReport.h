@@ -47,6 +47,8 @@ enum class LatencyAccuracy : uint8_t {
 
 struct LatencyRequest {
     Millis since = kEternity.start;
+    /// A stored step that holds this time counts whole.
+    Millis until = kEternity.end;
     /// Unset, the one that counted the most queries.
     std::optional<LatencyFeed> feed;
 };

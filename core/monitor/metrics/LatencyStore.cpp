@@ -56,9 +56,9 @@ struct LatencyStore::FeedState {
         return false;
     }
 
-    Vantage firstVantage(Millis since) const {
+    Vantage firstVantage(const Interval& wanted) const {
         const auto* found =
-            std::ranges::find_if(kVantages, [&](Vantage vantage) { return archive.countSince(since, vantage) > 0; });
+            std::ranges::find_if(kVantages, [&](Vantage vantage) { return archive.countIn(wanted, vantage) > 0; });
         return found == kVantages.end() ? Vantage::kWhole : *found;
     }
 
@@ -115,12 +115,12 @@ void LatencyStore::clear(LatencyFeed feed) {
     ++revision_;
 }
 
-LatencyFeed LatencyStore::fullestFeed(Millis since) const {
+LatencyFeed LatencyStore::fullestFeed(const Interval& wanted) const {
     LatencyFeed fullest = LatencyFeed::kEmitter;
     double most = 0;
     for (const LatencyFeed feed : {LatencyFeed::kEmitter, LatencyFeed::kRequestLog, LatencyFeed::kPrometheus}) {
         const FeedState& state = stateOf(feed);
-        const auto count = static_cast<double>(state.archive.countSince(since, state.firstVantage(since)));
+        const auto count = static_cast<double>(state.archive.countIn(wanted, state.firstVantage(wanted)));
         // With a margin, or two feeds of the same queries would take turns.
         if (count > most * 1.25) std::tie(fullest, most) = std::pair(feed, count);
     }
@@ -129,37 +129,39 @@ LatencyFeed LatencyStore::fullestFeed(Millis since) const {
 
 LatencyReport LatencyStore::report(const LatencyRequest& request) const {
     const std::lock_guard lock(mutex_);
-    LatencyReport report{.feed = request.feed ? *request.feed : fullestFeed(request.since)};
+    const Interval wanted{request.since, request.until};
+    LatencyReport report{.feed = request.feed ? *request.feed : fullestFeed(wanted)};
     const FeedState& state = stateOf(report.feed);
     const LatencyArchive& times = state.archive;
     const LatencyArchive* lookups = &times;
     for (const auto& other : feeds_) {
-        if (lookups->countSince(request.since, std::nullopt) == 0) lookups = &other->archive;
+        if (lookups->countIn(wanted, std::nullopt) == 0) lookups = &other->archive;
     }
 
-    Interval span = times.spanSince(request.since);
-    if (lookups->countSince(request.since, std::nullopt) > 0) {
-        const Interval more = lookups->spanSince(request.since);
+    Interval span = times.spanIn(wanted);
+    if (lookups->countIn(wanted, std::nullopt) > 0) {
+        const Interval more = lookups->spanIn(wanted);
         span = {std::min(span.start, more.start), std::max(span.end, more.end)};
     }
     if (span.isEmpty()) return report;
     const Millis step = report.step = std::max(times.stepFor(span), lookups->stepFor(span));
-    const Millis since = span.start - floorMod(span.start, step);
-    report.span = {since, span.end + floorMod(-span.end, step)};
+    const Interval counted{span.start - floorMod(span.start, step), wanted.end};
+    report.span = {counted.start, span.end + floorMod(-span.end, step)};
     if (times.isRounded()) report.accuracy = LatencyAccuracy::kRounded;
     if (report.feed == LatencyFeed::kPrometheus) report.accuracy = LatencyAccuracy::kBuckets;
 
-    const Vantage vantage = state.firstVantage(since);
-    report.total = times.total(vantage, since, step);
-    addLookupsTo(report.total, lookups->total(std::nullopt, since, step));
+    const Vantage vantage = state.firstVantage(counted);
+    report.total = times.total(vantage, counted, step);
+    addLookupsTo(report.total, lookups->total(std::nullopt, counted, step));
     for (const Vantage each : kVantages)
-        std::ranges::move(times.lines(LatencyGrouping::kServer, each, since, step), std::back_inserter(report.servers));
-    joinLookups(report.servers, lookups->lines(LatencyGrouping::kServer, std::nullopt, since, step));
-    report.dataSources = times.lines(LatencyGrouping::kDataSource, vantage, since, step);
-    joinLookups(report.dataSources, lookups->lines(LatencyGrouping::kDataSource, std::nullopt, since, step));
+        std::ranges::move(times.lines(LatencyGrouping::kServer, each, counted, step),
+                          std::back_inserter(report.servers));
+    joinLookups(report.servers, lookups->lines(LatencyGrouping::kServer, std::nullopt, counted, step));
+    report.dataSources = times.lines(LatencyGrouping::kDataSource, vantage, counted, step);
+    joinLookups(report.dataSources, lookups->lines(LatencyGrouping::kDataSource, std::nullopt, counted, step));
 
     const auto index = static_cast<size_t>(vantage);
-    report.slowest = state.slowest[index].since(since);
+    report.slowest = state.slowest[index].since(counted.start, counted.end);
     for (ReportedQuery& query : report.slowest) {
         state.texts[index].lendText(query);
         stateOf(LatencyFeed::kRequestLog).slowest[index].lendText(query);

@@ -32,7 +32,7 @@ private:
     struct FeedState;
 
     FeedState& stateOf(LatencyFeed feed) const { return *feeds_[static_cast<size_t>(feed)]; }
-    LatencyFeed fullestFeed(Millis since) const;
+    LatencyFeed fullestFeed(const Interval& wanted) const;
 
     size_t maxBytesPerFeed_;
     mutable std::mutex mutex_;

@@ -52,10 +52,10 @@ void SlowestQueries::prune() {
     kept_ = std::move(survivors);
 }
 
-std::vector<ReportedQuery> SlowestQueries::since(Millis time) const {
+std::vector<ReportedQuery> SlowestQueries::since(Millis time, Millis end) const {
     std::vector<const ReportedQuery*> order;
     for (const ReportedQuery& query : kept_) {
-        if (query.endedAt >= time) order.push_back(&query);
+        if (query.endedAt >= time && query.endedAt < end) order.push_back(&query);
     }
     putSlowestFirst(order);
     std::vector<ReportedQuery> slowest(std::min(order.size(), kNumListed));

@@ -13,8 +13,8 @@ public:
 
     void add(ReportedQuery query);
 
-    /// The slowest first.
-    std::vector<ReportedQuery> since(Millis time) const;
+    /// The slowest first. With an end, it lacks those that later ones have displaced.
+    std::vector<ReportedQuery> since(Millis time, Millis end = kEternity.end) const;
 
     /// Gives `query` the texts of the kept one that is the same query, if there is one.
     void lendText(ReportedQuery& query) const;

@@ -10,7 +10,6 @@ namespace henge {
 namespace {
 
 constexpr std::string_view kQueryPath = "/druid/v2";
-constexpr std::string_view kSmileType = "application/x-jackson-smile";
 // A Broker rejects a reply whose headers pass 8 KiB.
 constexpr size_t kMaxResponseContextBytes = size_t{7} * 1024;
 constexpr size_t kMaxQueryIdBytes = 512;
@@ -42,14 +41,9 @@ std::string_view headerOf(const ServerRequest& request, const std::string& name)
     return found == request.headers.end() ? std::string_view() : found->second;
 }
 
-bool namesSmile(std::string_view header) {
-    const std::string type = asciiLower(trimmed(header.substr(0, header.find(';'))));
-    return type == kSmileType || type == "application/smile";
-}
-
 AnswerFormat formatFor(const ServerRequest& request) {
-    const std::string_view accepted = headerOf(request, "accept");
-    if (namesSmile(accepted.empty() ? headerOf(request, "content-type") : accepted)) return AnswerFormat::kSmile;
+    if (namesSmile(request, headerOf(request, "accept").empty() ? "content-type" : "accept"))
+        return AnswerFormat::kSmile;
     return request.parameters.contains("pretty") ? AnswerFormat::kIndentedJson : AnswerFormat::kJson;
 }
 
@@ -72,7 +66,7 @@ ServerReply answer(QueryService& queries, const ServerRequest& request) {
             fail(ErrorCode::kOverBudget, "{} of the listed segments are not served here, which is too many to name.",
                  missing.size());
         }};
-    const auto parse = namesSmile(headerOf(request, "content-type")) ? parseSmile : parseJson;
+    const auto parse = namesSmile(request, "content-type") ? parseSmile : parseJson;
     QueryOutcome outcome = queries.answer(attempt([&] { return parse(request.body); }), call);
 
     ServerReply reply;
@@ -93,6 +87,12 @@ ServerReply answer(QueryService& queries, const ServerRequest& request) {
 }
 
 }  // namespace
+
+bool namesSmile(const ServerRequest& request, const std::string& header) {
+    const std::string_view value = headerOf(request, header);
+    const std::string type = asciiLower(trimmed(value.substr(0, value.find(';'))));
+    return type == kSmileType || type == "application/smile";
+}
 
 std::optional<ServerReply> answerQueryCall(QueryService& queries, const ServerRequest& request) {
     if (!request.path.starts_with(kQueryPath)) return std::nullopt;

@@ -30,8 +30,11 @@ std::string firstDifference(const ResultTable& left, const ResultTable& right) {
     for (size_t row = 0; row < left.rows.size(); ++row) {
         for (size_t column = 0; column < left.columns.size(); ++column) {
             if (agree(left.rows[row][column], right.rows[row][column])) continue;
+            const auto shown = [&](const Json& value) {
+                return column == left.timeColumn && value.isInteger() ? formatTime(value.asInteger()) : brief(value);
+            };
             return fmt::format("row {} has {} {} against {}", row + 1, brief(left.columns[column]),
-                               brief(left.rows[row][column]), brief(right.rows[row][column]));
+                               shown(left.rows[row][column]), shown(right.rows[row][column]));
         }
     }
     return {};

@@ -1,6 +1,7 @@
 #include "core/operations/workbench/TypedQuery.h"
 
 #include <absl/strings/ascii.h>
+#include <absl/strings/str_replace.h>
 #include <regex>
 #include "core/base/JsonParser.h"
 #include "core/base/Text.h"
@@ -10,6 +11,7 @@ namespace henge {
 namespace {
 
 constexpr std::string_view kByteOrderMark = "\xEF\xBB\xBF";
+constexpr std::string_view kNoBreakSpace = "\xC2\xA0";
 constexpr size_t kNone = std::string_view::npos;
 
 size_t endOf(std::string_view text, std::string_view closer, size_t from) {
@@ -22,11 +24,11 @@ size_t nextToken(std::string_view text, size_t at) {
     while (at < text.size()) {
         const std::string_view rest = text.substr(at);
         if (rest.starts_with("--") || rest.starts_with("//")) {
-            at = endOf(text, "\n", at);
+            at = std::min(text.find_first_of("\r\n", at), text.size());
         } else if (rest.starts_with("/*")) {
             at = endOf(text, "*/", at + 2);
-        } else if (absl::ascii_isspace(rest.front())) {
-            ++at;
+        } else if (absl::ascii_isspace(rest.front()) || rest.starts_with(kNoBreakSpace)) {
+            at += rest.starts_with(kNoBreakSpace) ? kNoBreakSpace.size() : 1;
         } else {
             break;
         }
@@ -38,15 +40,22 @@ std::string_view withoutMark(std::string_view text) {
     return text.substr(text.starts_with(kByteOrderMark) ? kByteOrderMark.size() : 0);
 }
 
-/// People end a statement with a semicolon, which older releases refuse.
-std::string_view withoutSemicolon(std::string_view sql) {
+/// Druid refuses the no-break spaces that come with text from a web page, and older releases a final semicolon. Every
+/// word keeps its line and column.
+std::string cleanedSql(std::string_view sql) {
+    std::string cleaned;
     size_t end = kNone;
-    for (size_t at = nextToken(sql, 0); at < sql.size(); at = nextToken(sql, at)) {
-        const char letter = sql[at];
-        end = letter == ';' ? std::min(end, at) : kNone;
-        at = letter == '\'' || letter == '"' ? endOf(sql, sql.substr(at, 1), at + 1) : at + 1;
+    for (size_t done = 0; done < sql.size();) {
+        const size_t at = nextToken(sql, done);
+        if (at > done)
+            cleaned +=
+                absl::StrReplaceAll(std::string(sql.substr(done, at - done)), {{std::string(kNoBreakSpace), " "}});
+        if (at == sql.size()) break;
+        end = sql[at] == ';' ? std::min(end, cleaned.size()) : kNone;
+        done = sql[at] == '\'' || sql[at] == '"' ? endOf(sql, sql.substr(at, 1), at + 1) : at + 1;
+        cleaned += sql.substr(at, done - at);
     }
-    return sql.substr(0, end);
+    return cleaned.substr(0, end);
 }
 
 bool continuesLetter(char byte) { return (byte & 0xC0) == 0x80; }
@@ -89,7 +98,7 @@ bool isSqlRequest(const Json& query) { return !query.has("queryType") && query["
 
 Json parseTypedQuery(std::string_view text) {
     if (!looksLikeSql(text)) return parseTypedJson(text);
-    return Json::Object{{"query", withoutSemicolon(withoutMark(text))}};
+    return Json::Object{{"query", cleanedSql(withoutMark(text))}};
 }
 
 Json askingForTable(Json request) {

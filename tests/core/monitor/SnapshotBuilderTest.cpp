@@ -134,7 +134,7 @@ struct Model {
         ASSERT_EQ(snapshot.servers.size(), served.size());
         for (const auto& [server, ids] : served) {
             Holding all;
-            std::map<Name, Holding> byDataSource;
+            absl::btree_map<Name, Holding> byDataSource;
             for (const SegmentId& id : ids) {
                 rows[id].push_back(server);
                 for (Holding* holding : {&all, &byDataSource[id.dataSource]}) holding->add(1, bytesOf(id));

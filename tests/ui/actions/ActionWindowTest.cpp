@@ -91,7 +91,13 @@ private slots:
         QVERIFY(ui_->click("Close"));
         QVERIFY(ui_->click("Drain progress"));
         QVERIFY(ui_->click("Cancel the drain…"));
+        WAIT_FOR(ui_->shows("Safe to terminate"));
+        const EvidenceCache& evidence = ui_->window().sources().cluster()->evidence();
+        const uint64_t numClears = evidence.numClears();
         QVERIFY(ui_->click("Stop draining"));
+        WAIT_FOR(evidence.numClears() > numClears);
+        ui_->window().poll();
+        QVERIFY(!ui_->shows("Safe to terminate"));
         WAIT_FOR(ui_->shows("no longer being drained"));
     }
 

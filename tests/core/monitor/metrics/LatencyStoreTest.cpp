@@ -27,6 +27,18 @@ std::vector<Millis> fill(LatencyStore& store, int count, Millis gap) {
     return times;
 }
 
+TEST(LatencyStore, APastMomentKnowsNothingLater) {
+    LatencyStore store;
+    std::vector<Millis> times = fill(store, 40, kSecond);
+    times.resize(25);
+    const LatencyReport report = store.report({.until = 25 * kSecond});
+    EXPECT_EQ(report.total.overall.numQueries, 25);
+    EXPECT_EQ(report.total.overall.p95, nearestRank(times, 95));
+    EXPECT_EQ(report.slowest.size(), 25);
+    EXPECT_EQ(report.span.end, 25 * kSecond);
+    EXPECT_TRUE(store.report({.until = 0}).span.isEmpty());
+}
+
 TEST(LatencyStore, PercentilesAreExactWhileTheDataIsSmall) {
     for (const int count : {1, 2, 20, 100, 101, 3000}) {
         LatencyStore store;

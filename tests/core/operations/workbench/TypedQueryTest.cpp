@@ -23,9 +23,10 @@ TEST(TypedQuery, TellsSqlFromJsonPastCommentsAndAByteOrderMark) {
     EXPECT_FALSE(looksLikeSql("-- only a comment"));
 }
 
-TEST(TypedQuery, DropsOnlyASemicolonThatEndsTheText) {
+TEST(TypedQuery, CleansOnlyWhatIsOutsideQuotes) {
     for (const auto& [typed, sent] : {std::pair{"SELECT 1; -- done;\n", "SELECT 1"},
                                       {"SELECT 1 ;;", "SELECT 1 "},
+                                      {"-- a\rSELECT\u00A0'\u00A0';\u00A0", "-- a\rSELECT '\u00A0'"},
                                       {"SELECT 'it''s;'", "SELECT 'it''s;'"},
                                       {"SELECT 1 AS \"--;\";", "SELECT 1 AS \"--;\""},
                                       {"SET a = 1; SELECT 2", "SET a = 1; SELECT 2"}})
