@@ -41,7 +41,7 @@ std::string pathOf(const Question& question) {
         case kRoutes: return fmt::format("/druid/v2/datasources/{}/candidates?intervals={}", dataSource, interval);
         case kFeed: return "/druid-internal/v1/segments?counter=-1&timeout=10000";
         case kLoadCapabilities: return "/druid-internal/v1/segments/loadCapabilities";
-        case kLoadOrder: return "/druid-internal/v1/segments/changeRequests?timeout=2000";
+        case kLoadOrder: return "/druid-internal/v1/segments/changeRequests?timeout=5000";
         case kProperties:
         case kPropertiesIfUp: return "/status/properties";
         case kStatus: return "/status";

@@ -11,7 +11,8 @@ namespace {
 
 using Kind = ProbeOutcome::Kind;
 
-constexpr std::chrono::milliseconds kPauseBetweenOrders{100};
+/// Short, since a failure that comes while no order waits is lost: the next order only starts the load again.
+constexpr std::chrono::milliseconds kPauseBetweenOrders{10};
 constexpr uintmax_t kLargestArchiveOpenedHere = uintmax_t{1} << 30;
 
 ProbeOutcome outcomeOf(const Answer& answer) {

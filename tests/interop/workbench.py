@@ -14,7 +14,7 @@ DAYS = ["2024-01-01", "2024-01-02", "2024-01-03"]
 HISTORICALS = ["historical0", "historical1"]
 BY_DAY = "-- Rows a day\nSELECT FLOOR(__time TO DAY) AS \"day\", COUNT(*) AS n, ';' AS mark FROM shop GROUP BY 1; -- end\n"
 COUNT = [{"type": "count", "name": "rows"}]
-NATIVE = {
+NATIVE: dict[str, dict[str, object]] = {
     "timeseries": {"granularity": "all", "aggregations": COUNT},
     "topN": {"granularity": "all", "aggregations": COUNT, "dimension": "key", "metric": "rows", "threshold": 99},
     "groupBy": {"granularity": "day", "aggregations": COUNT, "dimensions": ["key"]},
