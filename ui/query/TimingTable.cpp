@@ -29,6 +29,7 @@ ListTable<TimingLine>* makeStageTable() {
 
 std::vector<TimingLine> timingLinesOf(const QueryProfile& profile) {
     std::vector<TimingLine> lines;
+    lines.reserve(profile.stages.size() + profile.segments.size());
     double elapsed = 0;
     for (const auto& [name, millis] : profile.stages)
         lines.push_back({name, {}, std::exchange(elapsed, elapsed + millis), millis});

@@ -137,7 +137,9 @@ void MainWindow::connectPreferences() {
 }
 
 void MainWindow::connectCommands() {
-    const auto on = [this](QAction* action, auto handler) { connect(action, &QAction::triggered, this, handler); };
+    const auto on = [this](QAction* action, const auto& handler) {
+        connect(action, &QAction::triggered, this, handler);
+    };
     on(commands_.loadSample, [this] { sources_.loadSample(); });
     on(commands_.loadFiles, [this] {
         if (sources_.acceptsFiles()) askForFiles(commands_, this);

@@ -54,7 +54,7 @@ std::span<const QueueEntry* const> SegmentSearch::queuedFor(const SegmentId& id)
 
 template <class Visit>
 void SegmentSearch::scan(size_t firstChunk, size_t endChunk, std::string_view filter, const std::stop_token& stop,
-                         Visit visit) const {
+                         const Visit& visit) const {
     const auto& chunks = snapshot_->segments.chunks();
     SegmentFilter words(filter);
     const bool takesAll = trimmed(filter).empty() && scope_ == SegmentScope();

@@ -59,7 +59,7 @@ private:
     const std::vector<const QueueEntry*>& queueById() const;
     template <class Visit>
     void scan(size_t firstChunk, size_t endChunk, std::string_view filter, const std::stop_token& stop,
-              Visit visit) const;
+              const Visit& visit) const;
 
     const std::shared_ptr<const ClusterSnapshot> snapshot_;
     const SegmentScope scope_;
