@@ -4,6 +4,7 @@
 #include "core/client/DruidClient.h"
 #include "core/client/JsonListReader.h"
 #include "core/client/QuestionPaths.h"
+#include "core/model/ListedRecord.h"
 
 namespace henge {
 
@@ -67,9 +68,7 @@ std::optional<std::vector<Segment>> SegmentRecords::unused(const std::string& co
         fmt::format("{}/unusedSegments?interval={}&limit={}&sortOrder=ASC", metadataUrl(coordinatorUrl, dataSource),
                     urlEncoded(formatInterval(interval)), kPageSize);
     std::vector<Segment> segments;
-    const auto take = [&](const Json& json) {
-        segments.push_back(Segment::fromJson(json.has("dataSegment") ? json["dataSegment"] : json));
-    };
+    const auto take = [&](const Json& json) { segments.push_back(Segment::fromJson(recordIn(json))); };
     for (std::string after;;) {
         const size_t numBefore = segments.size();
         if (!readList({.url = url + after}, take)) return std::nullopt;

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include "core/diagnosis/Sentences.h"
+#include "core/model/ListedRecord.h"
 
 namespace henge {
 
@@ -114,18 +115,16 @@ bool DataSourceView::readFeed(Name server) {
 }
 
 void DataSourceView::readUnused(const Interval& interval) {
-    inquiry_.read({kUnusedSegments, inquiry_.coordinator(), dataSource_, interval}, "the unused segments",
-                  [&](const Json& list) {
-                      if (!unused_) unused_.emplace();
-                      for (const Json& entry : list.asArray()) {
-                          const std::optional<std::string> since = entry.optionalText("usedStatusLastUpdatedDate");
-                          const UnusedSegment segment{
-                              SegmentSummary::fromJson(entry.has("dataSegment") ? entry["dataSegment"] : entry),
-                              since ? parseTime(*since) : 0};
-                          unused_->emplace(segment.id, segment);
-                      }
-                      return isUnusedListCut_ |= std::ssize(list.asArray()) >= Question::kMaxUnused;
-                  });
+    inquiry_.read(
+        {kUnusedSegments, inquiry_.coordinator(), dataSource_, interval}, "the unused segments", [&](const Json& list) {
+            if (!unused_) unused_.emplace();
+            for (const Json& entry : list.asArray()) {
+                const std::optional<std::string> since = entry.optionalText("usedStatusLastUpdatedDate");
+                const UnusedSegment segment{SegmentSummary::fromJson(recordIn(entry)), since ? parseTime(*since) : 0};
+                unused_->emplace(segment.id, segment);
+            }
+            return isUnusedListCut_ |= std::ssize(list.asArray()) >= Question::kMaxUnused;
+        });
 }
 
 bool DataSourceView::readUnpolled(const Interval& interval) {

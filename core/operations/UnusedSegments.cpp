@@ -1,6 +1,8 @@
 #include "core/operations/UnusedSegments.h"
 
 #include "core/base/Units.h"
+#include "core/diagnosis/Inquiry.h"
+#include "core/model/ListedRecord.h"
 #include "core/model/SegmentTableEditor.h"
 
 namespace henge {
@@ -30,12 +32,10 @@ Result<UnusedSegmentList> listUnusedSegments(Connection& connection, std::option
     return attempt([&] {
         const auto snapshot = connection.snapshot();
         if (snapshot->isStandalone) return UnusedSegmentList();
-        const auto leader = std::ranges::find_if(snapshot->servers, [](const ServerState& server) {
-            return server.role == ServerRole::kCoordinator && server.isLeader;
-        });
-        if (leader == snapshot->servers.end()) fail(ErrorCode::kUnavailable, "No Coordinator leads.");
+        const Name leader = Inquiry(*snapshot, {}, connection.clock()).coordinator();
+        if (leader.isEmpty()) fail(ErrorCode::kUnavailable, "No Coordinator leads.");
         const std::vector<Name> names =
-            dataSource ? std::vector{*dataSource} : allDataSources(connection, leader->name, stop);
+            dataSource ? std::vector{*dataSource} : allDataSources(connection, leader, stop);
         UnusedSegmentList list;
         std::vector<std::string> cut;
         std::vector<std::string> unread;
@@ -45,15 +45,14 @@ Result<UnusedSegmentList> listUnusedSegments(Connection& connection, std::option
                 list.gaps = fmt::format("The list ends before \"{}\"; list a later datasource alone. ", name.str());
                 break;
             }
-            const Answer answer = askOne(connection, {kUnusedSegments, leader->name, name, kEternity}, stop);
+            const Answer answer = askOne(connection, {kUnusedSegments, leader, name, kEternity}, stop);
             if (!answer.isRead()) {
                 refusal = answer;
                 unread.push_back(name.str());
                 continue;
             }
             for (const Json& entry : answer.json.asArray())
-                list.segments.push_back(
-                    SegmentSummary::fromJson(entry.has("dataSegment") ? entry["dataSegment"] : entry));
+                list.segments.push_back(SegmentSummary::fromJson(recordIn(entry)));
             if (std::ssize(answer.json.asArray()) >= Question::kMaxUnused) cut.push_back(name.str());
         }
         if (!unread.empty() && unread.size() == names.size()) {

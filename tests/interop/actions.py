@@ -10,7 +10,7 @@ from datetime import UTC, datetime, timedelta
 from typing import Any
 
 from read_only import check_read_only
-from reference import QUICK_SETTINGS, RELEASES, Druid, Rule, call, expect, load, option_parser, running, wait_for
+from reference import QUICK_SETTINGS, Druid, Rule, call, expect, load, options_for_releases, running, wait_for
 
 NUM_DAYS = 6
 HISTORICALS = ["historical0", "historical1"]
@@ -215,10 +215,8 @@ def check_drain(stage: Stage) -> None:
 
 
 def main() -> None:
-    parser = option_parser(__doc__, 18400)
-    parser.add_argument("--release", choices=RELEASES, action="append", help="the default is both")
-    options = parser.parse_args()
-    for release in options.release or RELEASES:
+    options = options_for_releases(__doc__, 18400)
+    for release in options.release:
         with running(options, release) as druid:
             stage = Stage(druid)
             for check in (check_direct_orders, check_marking, check_rules, check_drain):

@@ -15,7 +15,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 from urllib.error import HTTPError
 
-from reference import HOST, QUICK_SETTINGS, RELEASES, Druid, call, expect, option_parser, running, wait_for
+from reference import HOST, QUICK_SETTINGS, Druid, call, expect, options_for_releases, running, wait_for
 
 Event = dict[str, Any]
 
@@ -185,10 +185,8 @@ def check(druid: Druid) -> None:
 
 
 def main() -> None:
-    parser = option_parser(__doc__, 19460)
-    parser.add_argument("--release", choices=RELEASES, action="append", help="the default is each")
-    options = parser.parse_args()
-    for release in options.release or RELEASES:
+    options = options_for_releases(__doc__, 19460)
+    for release in options.release:
         with running(options, release) as druid:
             check(druid)
 

@@ -81,6 +81,15 @@ def option_parser(description: str | None, port: int) -> argparse.ArgumentParser
     return parser
 
 
+def options_for_releases(description: str | None, port: int) -> argparse.Namespace:
+    """For a script that checks every release, unless told which. `release` lists them."""
+    parser = option_parser(description, port)
+    parser.add_argument("--release", choices=RELEASES, action="append", help="the default is each")
+    options = parser.parse_args()
+    options.release = options.release or list(RELEASES)
+    return options
+
+
 class Druid:
     """One run of druid-ref. Processes are named as there: "coordinator", "historical0"."""
 

@@ -8,7 +8,7 @@ import shutil
 import subprocess
 from pathlib import Path
 
-from reference import QUICK_SETTINGS, RELEASES, Druid, call, expect, load, option_parser, running, wait_for
+from reference import QUICK_SETTINGS, Druid, call, expect, load, options_for_releases, running, wait_for
 
 DAYS = ["2024-01-01", "2024-01-02", "2024-01-03"]
 HISTORICALS = ["historical0", "historical1"]
@@ -96,10 +96,8 @@ def check(druid: Druid) -> None:
 
 
 def main() -> None:
-    parser = option_parser(__doc__, 20100)
-    parser.add_argument("--release", choices=RELEASES, action="append", help="the default is both")
-    options = parser.parse_args()
-    for release in options.release or RELEASES:
+    options = options_for_releases(__doc__, 20100)
+    for release in options.release:
         with running(options, release) as druid:
             check(druid)
 

@@ -1,6 +1,7 @@
 #include "core/monitor/history/RecordedEvidence.h"
 
 #include "core/base/JsonParser.h"
+#include "core/model/ListedRecord.h"
 #include "core/monitor/history/HistoryCodec.h"
 #include "core/monitor/history/Redaction.h"
 
@@ -59,8 +60,7 @@ Json narrowedJson(const Json& json, const Question& question) {
     }
     Json::Array kept;
     for (const Json& entry : json.asArray()) {
-        const Interval interval =
-            parseInterval((entry.has("dataSegment") ? entry["dataSegment"] : entry).text("interval"));
+        const Interval interval = parseInterval(recordIn(entry).text("interval"));
         if (question.topic == kUnusedSegments ? !wanted.contains(interval) : !wanted.overlaps(interval)) continue;
         kept.push_back(entry);
         if (question.topic == kRoutes) kept.back().set("interval", formatInterval(interval.clippedTo(wanted)));
